@@ -1,0 +1,62 @@
+// Package pipes is the flow graph that every front end builds and the one compiler reads.
+// A graph is plain data: nodes with ports, links between them, and the code in their properties.
+package pipes
+
+import (
+	"github.com/spl2js/spl2js/pipes/code"
+	"github.com/spl2js/spl2js/pipes/diag"
+	"github.com/spl2js/spl2js/pipes/schema"
+)
+
+// Graph is a whole application.
+type Graph struct {
+	// Name is the qualified name of the main composite.
+	Name     string
+	Pos      diag.Pos
+	Comments []string
+	Flow
+	Types       []NamedType
+	Functions   []*code.Func
+	Submissions []*Submission
+	// Config is the main composite's config clause.
+	Config Properties
+}
+
+// Flow is one level of nodes and links. No link leaves its level.
+type Flow struct {
+	// Nodes are in declaration order, and so are the links from any one port.
+	Nodes []*Node
+	Links []Link
+}
+
+// Link carries a stream from an output port to an input port.
+type Link struct{ From, To Endpoint }
+
+// Endpoint is a port, by the ID of its node and its position.
+type Endpoint struct{ Node, Port int }
+
+// NamedType is a name that the author gave to a type.
+type NamedType struct {
+	Name string
+	Type *schema.Type
+}
+
+// Submission is a value that is given when the application starts.
+type Submission struct {
+	// Composite is the qualified name of the composite that asks for it.
+	Composite, Name string
+	// Type is rstring or list<rstring>.
+	Type *schema.Type
+	// Default is nil if the value is required.
+	Default *code.Expr
+}
+
+// Walk calls visit for every node, those of subgraphs included, parents first.
+func (f *Flow) Walk(visit func(*Node)) {
+	for _, node := range f.Nodes {
+		visit(node)
+		if node.Subgraph != nil {
+			node.Subgraph.Walk(visit)
+		}
+	}
+}
