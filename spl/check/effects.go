@@ -1,0 +1,64 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/spl2js/spl2js/pipes/code"
+)
+
+// access is a use of a variable, or of the attributes below it that path names.
+type access struct {
+	variable *code.Expr
+	path     []string
+}
+
+func accessOf(e *code.Expr) (a access, ok bool) {
+	for ; e.Op != code.Variable; e = e.Args[0] {
+		switch e.Op {
+		case code.Attribute:
+			a.path = append([]string{e.Name}, a.path...)
+		case code.Index:
+			a.path = nil
+		case code.Unwrap:
+		default:
+			return a, false
+		}
+	}
+	a.variable = e
+	return a, true
+}
+
+func (a access) overlaps(b access) bool {
+	shared := min(len(a.path), len(b.path))
+	return a.variable != b.variable && a.variable.Var == b.variable.Var && slices.Equal(a.path[:shared], b.path[:shared])
+}
+
+// checkEffects refuses an expression whose result would depend on the order of evaluation.
+func (s *scope) checkEffects(e *code.Expr) {
+	if e.Op == code.Assign || e.Op == code.Update {
+		s.checkEffects(e.Args[0])
+		s.checkEffects(e.Args[1])
+		return
+	}
+	var changes []access
+	e.Walk(func(part *code.Expr) {
+		for _, place := range part.Changes() {
+			if a, ok := accessOf(place); ok {
+				changes = append(changes, a)
+			}
+		}
+	})
+	if changes == nil {
+		return
+	}
+	seen, reported := map[*code.Expr]bool{}, false
+	e.Walk(func(part *code.Expr) {
+		if a, ok := accessOf(part); ok && !seen[a.variable] {
+			if seen[a.variable] = true; !reported && slices.ContainsFunc(changes, a.overlaps) {
+				reported = true
+				s.errorAt(a.variable.Pos, "order-of-effects", "`%s` is both changed and used in this expression", a.variable.Var.Name).
+					Hint("split it into two statements")
+			}
+		}
+	})
+}

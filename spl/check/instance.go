@@ -1,0 +1,226 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spl2js/spl2js/pipes/diag"
+	"github.com/spl2js/spl2js/spl/check/toolkit"
+	"github.com/spl2js/spl2js/spl/project"
+	"github.com/spl2js/spl2js/spl/syntax"
+)
+
+// Instance is one expansion of a composite: its arguments, its types and its streams.
+type Instance struct {
+	Def project.Def
+	// Name is the instance name, which is empty for the main composite.
+	Name string
+
+	parent    *Instance
+	invokedAt diag.Pos
+	scope     *scope
+	arguments map[string]*argument
+	names     entities
+	streams   map[string]*Stream
+}
+
+func (c *Checker) newInstance(def project.Def, name string, parent *Instance) *Instance {
+	in := &Instance{
+		Def: def, Name: name, parent: parent,
+		arguments: map[string]*argument{}, names: entities{}, streams: map[string]*Stream{},
+	}
+	in.scope = &scope{Checker: c, file: def.File, instance: in}
+	for _, t := range def.Composite.Types {
+		in.scope.declareIn(in.names, t.Name, &alias{def: t, scope: in.scope})
+		in.scope.declareEnums(in.names, t.Type)
+	}
+	return in
+}
+
+// Main returns the instance of a main composite.
+func (c *Checker) Main(def project.Def) *Instance {
+	in := c.newInstance(def, "", nil)
+	if ports := slices.Concat(def.Composite.Inputs, def.Composite.Outputs); len(ports) > 0 {
+		in.scope.errorf(ports[0].Name.Pos, "not-main", "`%s` has ports, so it cannot be a main composite", def.Composite.Name.Name)
+		return nil
+	}
+	in.bind(in, nil, def.Composite.Name.Pos)
+	in.declareStreams()
+	c.Graph.Config = in.scope.settings(def.Composite.Config)
+	return in
+}
+
+// Child returns the name of the instance that an invocation makes.
+func (in *Instance) Child(invocation *syntax.Invocation) string {
+	return strings.TrimPrefix(in.Name+"."+invocation.Head.Name(), ".")
+}
+
+// Invoke returns the instance of a composite whose input ports are fed by the given streams,
+// or nil if the invocation does not fit.
+func (in *Instance) Invoke(def project.Def, invocation *syntax.Invocation, inputs [][]*Stream) *Instance {
+	s, composite, pos := in.scope, def.Composite, invocation.Operator.Pos
+	for outer := in; outer != nil; outer = outer.parent {
+		if outer.Def.Composite == composite {
+			s.errorf(pos, "recursive-composite", "`%s` invokes itself", composite.Name.Name)
+			return nil
+		}
+	}
+	exactly := func(n int) toolkit.Ports { return toolkit.Ports{Min: n, Max: n} }
+	if !s.requirePorts(invocation, composite.Name.Name, exactly(len(composite.Inputs)), exactly(len(composite.Outputs))) {
+		return nil
+	}
+	if len(invocation.Logic)+len(invocation.Windows)+len(invocation.Output) > 0 {
+		s.errorf(pos, "misplaced", "`%s` is a composite, so it takes only param and config clauses", composite.Name.Name)
+	}
+	child := s.newInstance(def, in.Child(invocation), in)
+	child.invokedAt = s.file.At(pos)
+	child.bind(in, invocation.Params, pos)
+	for i, p := range composite.Inputs {
+		child.streams[p.Name.Name] = &Stream{Name: p.Name.Name, Sources: inputs[i], resolved: s.portType(inputs[i], invocation.Inputs[i])}
+	}
+	child.declareStreams()
+	for i, p := range composite.Outputs {
+		outer, inner := in.streams[invocation.Head.Outputs[i].Name.Name], child.streams[p.Name.Name]
+		if inner == nil {
+			child.scope.errorf(p.Name.Pos, "undefined-name", "no operator of `%s` has the output stream `%s`", composite.Name.Name, p.Name.Name)
+			continue
+		}
+		outer.Sources, inner.exportedAs = []*Stream{inner}, outer
+	}
+	for i, p := range composite.Inputs {
+		child.checkPort(p, child.streams[p.Name.Name], invocation.Inputs[i].Streams[0].Pos)
+	}
+	for i, p := range composite.Outputs {
+		if inner := child.streams[p.Name.Name]; inner != nil {
+			child.checkPort(p, inner, invocation.Head.Outputs[i].Name.Pos)
+			s.requireStreamType(inner.exportedAs.Type(), inner.Type(), invocation.Head.Outputs[i].Name.Pos, "the output `"+p.Name.Name+"`")
+		}
+	}
+	return child
+}
+
+func (in *Instance) checkPort(p *syntax.Port, stream *Stream, pos syntax.Pos) {
+	if p.Type != nil {
+		in.parent.scope.requireStreamType(stream.Type(), in.scope.typ(p.Type), pos, "the port `"+p.Name.Name+"`")
+	}
+}
+
+// bind gives each parameter its argument or its default.
+func (in *Instance) bind(caller *Instance, given []*syntax.Argument, pos syntax.Pos) {
+	var names []string
+	for _, formal := range in.Def.Composite.Formals {
+		if in.arguments[formal.Name] != nil {
+			in.scope.errorf(formal.Pos, "duplicate-name", "there are two parameters named `%s`", formal.Name)
+		}
+		in.arguments[formal.Name], names = &argument{formal, nil, in, in}, append(names, formal.Name[1:])
+		in.scope.declareEnums(in.names, formal.Type)
+	}
+	misspelt := false
+	for _, param := range given {
+		switch arg := in.arguments["$"+param.Name.Name]; {
+		case arg == nil:
+			caller.scope.noSuchParameter(in.Def.Composite.Name.Name, param.Name, names)
+			misspelt = true
+		case arg.actual != nil:
+			caller.scope.errorf(param.Name.Pos, "duplicate-name", "the parameter `%s` is given twice", param.Name.Name)
+		default:
+			arg.actual, arg.author = param.Value, caller
+		}
+	}
+	for _, formal := range in.Def.Composite.Formals {
+		arg := in.arguments[formal.Name]
+		switch {
+		case arg.actual != nil:
+		case formal.Default != nil:
+			// A default cannot mention another parameter, and so can never mention itself.
+			author := *in
+			author.arguments = nil
+			arg.actual, arg.author = formal.Default, &author
+		case !misspelt:
+			caller.scope.errorf(pos, "missing-parameter", "`%s` needs the parameter `%s`", in.Def.Composite.Name.Name, formal.Name[1:]).
+				See(in.Def.File.At(formal.Pos), "declared here, with no default")
+		}
+	}
+}
+
+func (s *scope) noSuchParameter(operator string, name syntax.Ident, names []string) {
+	s.errorf(name.Pos, "unknown-parameter", "`%s` has no parameter `%s`", operator, name.Name).Hint(diag.Suggest(name.Name, "parameters", names))
+}
+
+func (in *Instance) declareStreams() {
+	named := map[string]bool{}
+	for _, invocation := range in.Def.Composite.Graph {
+		head := &invocation.Head
+		switch {
+		case head.Name() == "":
+			in.scope.errorf(head.Pos, "unnamed-operator", "an operator with no output needs a name: `() as Name`")
+		case named[head.Name()] && head.Alias != nil:
+			in.scope.errorf(head.Alias.Pos, "duplicate-name", "there are two operators named `%s`", head.Name())
+		}
+		named[head.Name()] = true
+		for _, output := range head.Outputs {
+			if in.streams[output.Name.Name] != nil {
+				in.scope.errorf(output.Name.Pos, "duplicate-name", "there are two streams named `%s`", output.Name.Name)
+				continue
+			}
+			in.streams[output.Name.Name] = &Stream{Name: output.Name.Name, written: output.Type, scope: in.scope}
+			in.scope.declareEnums(in.names, output.Type)
+		}
+	}
+}
+
+// Stream returns the stream that an output port declares.
+func (in *Instance) Stream(output *syntax.OutputPort) *Stream { return in.streams[output.Name.Name] }
+
+// Inputs returns the streams that feed each input port of an invocation.
+func (in *Instance) Inputs(invocation *syntax.Invocation) [][]*Stream {
+	ports := make([][]*Stream, len(invocation.Inputs))
+	for i, input := range invocation.Inputs {
+		for _, name := range input.Streams {
+			stream := in.streams[name.Name]
+			if stream == nil {
+				in.scope.errorf(name.Pos, "undefined-name", "there is no stream named `%s`", name.Name).
+					Hint(diag.Suggest(name.Name, "streams", slices.Sorted(maps.Keys(in.streams))))
+				stream = &Stream{Name: name.Name, resolved: invalidType}
+			}
+			ports[i] = append(ports[i], stream)
+		}
+	}
+	return ports
+}
+
+// Operator is what the operator name of an invocation means.
+type Operator struct {
+	// Composite is set for a composite, and Kind for a primitive operator; neither after an error.
+	Composite *project.Def
+	Kind      string
+	// model is nil for a primitive operator from a toolkit that is not at hand.
+	model *toolkit.Operator
+}
+
+// Resolve finds the operator of an invocation.
+func (in *Instance) Resolve(invocation *syntax.Invocation) Operator {
+	written := &syntax.Name{At: syntax.At{Pos: invocation.Operator.Pos}, Name: invocation.Operator.Text}
+	if namespace, name, qualified := strings.Cut(written.Name, "::"); qualified {
+		written.Namespace, written.Name = namespace, name
+	}
+	name, s := in.scope.nameArgument(written, "operator")
+	if name == nil {
+		return Operator{}
+	}
+	if y, ok := s.global(name.Namespace, name.Name, name.Pos, symbol.isOperator); ok {
+		if y.operator != nil {
+			return Operator{Kind: y.operator.Kind, model: y.operator}
+		}
+		return Operator{Composite: &y.def}
+	}
+	switch missing := s.missingNamespaces(name.Namespace, name.Name); len(missing) {
+	case 0:
+		s.undefined("operator", name.Namespace, name.Name, name.Pos, symbol.isOperator)
+		return Operator{}
+	case 1:
+		return Operator{Kind: missing[0] + "::" + name.Name}
+	}
+	return Operator{Kind: name.Name}
+}

@@ -1,0 +1,107 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/spl2js/spl2js/pipes"
+	"github.com/spl2js/spl2js/pipes/code"
+	"github.com/spl2js/spl2js/pipes/diag"
+	"github.com/spl2js/spl2js/pipes/schema"
+	"github.com/spl2js/spl2js/spl/syntax"
+)
+
+var (
+	windowKinds    = []string{"tumbling", "sliding", "timeInterval"}
+	windowPolicies = []string{"count", "delta", "time", "punct"}
+	windowOptions  = []string{
+		"partitionAge", "partitionCount", "tupleCount", "intervalDuration", "creationPeriod", "intervalOffset", "discardAge",
+	}
+)
+
+func (v *invocation) windows() {
+	for _, written := range v.written.Windows {
+		if v.model != nil && !v.model.Windowed {
+			v.scope.errorf(written.Name.Pos, "misplaced", "`%s` takes no window", v.name())
+			return
+		}
+		p := v.input(written.Name)
+		if p == nil {
+			return
+		}
+		p.Window = v.window(p, written)
+	}
+	for _, p := range v.inputs {
+		if v.model != nil && v.model.Windowed && p.Window == nil {
+			v.scope.errorf(v.written.Operator.Pos, "bad-window", "`%s` needs a window on `%s`", v.name(), p.Name)
+		}
+	}
+}
+
+func (v *invocation) window(p *port, written *syntax.Setting) *pipes.Window {
+	window := &pipes.Window{Pos: v.scope.file.At(written.Name.Pos)}
+	var policies pipes.Properties
+	for i, part := range v.scope.withPorts(p).spread(written.Values) {
+		word, _ := part.Expr.(*syntax.Name)
+		call, _ := part.Expr.(*syntax.Call)
+		switch {
+		case i == 0 && word != nil && slices.Contains(windowKinds, word.Name):
+			window.Kind = word.Name
+		case i == 0:
+			part.errorf(part.Position(), "bad-window", "a window starts with %s", diag.Alternatives(windowKinds))
+			return window
+		case word != nil && word.Name == "partitioned":
+			window.Partitioned = true
+		case call != nil && slices.Contains(windowPolicies, call.Function.Name):
+			policies = append(policies, part.windowPart(call))
+		case call != nil && slices.Contains(windowOptions, call.Function.Name):
+			window.Options = append(window.Options, part.windowPart(call))
+		default:
+			part.errorf(part.Position(), "bad-window", "a window has no such part").
+				Hint(diag.Suggest("", "parts", slices.Concat(windowPolicies, []string{"partitioned"}, windowOptions)))
+			return window
+		}
+	}
+	if window.Kind == "sliding" && len(policies) == 1 {
+		policies = append(policies, &pipes.Property{Name: "count", Pos: window.Pos, Values: []*code.Expr{code.Const(int32Type, int64(1))}})
+	}
+	switch {
+	case window.Kind == "tumbling" && len(policies) == 1:
+		window.Eviction = policies[0]
+	case window.Kind == "sliding" && len(policies) == 2 && policies.Get("punct") == nil:
+		window.Eviction, window.Trigger = policies[0], policies[1]
+	case window.Kind != "timeInterval" || len(policies) > 0 || window.Options.Get("intervalDuration") == nil:
+		v.scope.errorf(written.Name.Pos, "bad-window", "a %s window takes %s", window.Kind, map[string]string{
+			"tumbling":     "one policy: count, delta, time or punct",
+			"sliding":      "an eviction policy and perhaps a trigger policy: count, delta or time",
+			"timeInterval": "an intervalDuration, and no count, delta, time or punct",
+		}[window.Kind])
+	}
+	return window
+}
+
+func (s *scope) windowPart(call *syntax.Call) *pipes.Property {
+	name := call.Function.Name
+	part := &pipes.Property{Name: name, Pos: s.file.At(call.Pos)}
+	for _, arg := range s.values(call.Args) {
+		part.Values = append(part.Values, s.finish(arg))
+	}
+	args := part.Values
+	fixed := func(e *code.Expr) bool {
+		return !e.Contains(func(e *code.Expr) bool { return e.Var != nil && e.Var.Storage == code.Input })
+	}
+	valid, takes := len(args) == 1 && args[0].Type.IsReal() && fixed(args[0]), "a number of seconds"
+	switch name {
+	case "punct":
+		valid, takes = len(args) == 0, "nothing"
+	case "count", "partitionCount", "tupleCount":
+		valid, takes = valid && args[0].Type.IsIntegral(), "an integer"
+	case "delta":
+		takes = "a numeric attribute and a distance of its type, or a timestamp attribute and float64 seconds"
+		valid = len(args) == 2 && !fixed(args[0]) && fixed(args[1]) &&
+			(args[0].Type.IsReal() && args[0].Type == args[1].Type || args[0].Type.Kind == schema.Timestamp && args[1].Type == float64Type)
+	}
+	if !valid && !anyInvalid(args...) {
+		s.errorf(call.Pos, "bad-window", "`%s` takes %s", name, takes)
+	}
+	return part
+}
