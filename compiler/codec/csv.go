@@ -1,0 +1,34 @@
+package codec
+
+import (
+	"github.com/spl2js/spl2js/compiler/js"
+	"github.com/spl2js/spl2js/pipes/schema"
+)
+
+// ReadField takes the next field of a csv record from a reader. An empty field gives fallback.
+func (c *Codec) ReadField(t *schema.Type, input, fallback js.Expr) js.Expr {
+	if t.IsString() {
+		return js.F("$0.stringField() ? $1 : $2", input, c.Cast(schema.Of(schema.Rstring), t, js.F("$0.string()", input)), fallback)
+	}
+	return js.F("$0.field() ? $1 : $2", input, c.Apply("read", t, input), fallback)
+}
+
+// WriteText writes the text form of a value to an Output. Numbers and strings go straight to bytes.
+func (c *Codec) WriteText(w *js.Writer, t *schema.Type, output, value js.Expr) {
+	switch {
+	case t.IsIntegral():
+		w.Line("$0.integer($1)", output, value)
+	case t.Kind == schema.Float64:
+		w.Line("$0.float64($1)", output, value)
+	case t.Kind == schema.Rstring:
+		w.Line("$0.quoted($1)", output, value)
+	case t.Kind == schema.Tuple:
+		for i, attribute := range t.Attributes {
+			w.Line("$0.write($1)", output, js.Quote(map[bool]string{true: "{", false: ","}[i == 0]+attribute.Name+"="))
+			c.WriteText(w, attribute.Type, output, js.Property(value, attribute.Name))
+		}
+		w.Line(`$0.char("}")`, output)
+	default:
+		w.Line("$0.write($1)", output, c.Apply("text", t, value))
+	}
+}

@@ -1,0 +1,216 @@
+package logic
+
+import (
+	"github.com/spl2js/spl2js/compiler/codec"
+	"github.com/spl2js/spl2js/compiler/js"
+	"github.com/spl2js/spl2js/pipes/code"
+	"github.com/spl2js/spl2js/pipes/schema"
+)
+
+// Expr writes e for a reader that is done with the value before any other code runs.
+// To keep or change the value, use Kept or Owned.
+func (b *Body) Expr(e *code.Expr) js.Expr {
+	if value, ok := b.substitute(e); ok {
+		return value
+	}
+	if b.Routine != nil && isWorthHoisting(e) {
+		return b.Program.Constant(js.Camel("constant", b.Program.TypeName(e.Type)), b.Program.NewBody(b.Program.NewWriter()).compute(e))
+	}
+	return b.compute(e)
+}
+
+// isWorthHoisting reports whether e is a constant that takes work to make, and cannot fail.
+func isWorthHoisting(e *code.Expr) bool {
+	return e.Constant && (e.Type.IsCollection() && len(e.Args) > 0 || e.Op == code.Rounded) &&
+		!e.Contains(func(part *code.Expr) bool {
+			return part.Op == code.Index || part.Op == code.Slice || part.Op == code.Unwrap || part.Op == code.Mapped ||
+				part.Op == code.Builtin && !part.Type.IsFloat() || part.Op == code.Cast && part.Args[0].Type.IsString()
+		})
+}
+
+func (b *Body) substitute(e *code.Expr) (js.Expr, bool) {
+	if b.Substitute == nil {
+		return js.Expr{}, false
+	}
+	return b.Substitute(e)
+}
+
+func (b *Body) exprs(es []*code.Expr) []js.Expr {
+	values := make([]js.Expr, len(es))
+	for i, e := range es {
+		values[i] = b.Expr(e)
+	}
+	return values
+}
+
+func (b *Body) compute(e *code.Expr) js.Expr {
+	p := b.Program
+	switch e.Op {
+	case code.Literal:
+		return p.Literal(e.Type, e.Value)
+	case code.Default:
+		return p.Zero(e.Type)
+	case code.Variable:
+		return b.variable(e)
+	case code.Previous:
+		return b.previous
+	case code.History:
+		return b.History(e)
+	case code.CurrentPunct:
+		return b.Punct
+	case code.Submission:
+		return p.submission(e.Number, e.Type)
+	case code.Attribute:
+		return js.Property(b.Expr(e.Args[0]), e.Name)
+	case code.Index:
+		return p.At(e.Pos, b.index(e.Args[0], b.Expr(e.Args[0]), b.Expr(e.Args[1])))
+	case code.Slice:
+		return p.At(e.Pos, b.slice(e))
+	case code.Unary:
+		return p.Unary(e.Name, e.Type, b.Expr(e.Args[0]))
+	case code.Binary:
+		return b.binary(e)
+	case code.Mapped:
+		return p.At(e.Pos, b.mapped(e))
+	case code.In:
+		return b.membership(e.Args[0], e.Args[1])
+	case code.Conditional:
+		return js.F("$0 ? $1 : $2", b.Expr(e.Args[0]), b.Expr(e.Args[1]), b.Expr(e.Args[2]))
+	case code.Assign, code.Update, code.Increment, code.PostStep:
+		return b.change(e, true)
+	case code.Cast:
+		return b.cast(e)
+	case code.Rounded:
+		return p.Round(e.Type, b.compute(e.Args[0]))
+	case code.IsPresent:
+		return js.F("$0 !== null", b.Expr(e.Args[0]))
+	case code.Unwrap:
+		return p.At(e.Pos, js.F("@optional.unwrap($0)", b.Expr(e.Args[0])))
+	case code.OrElse:
+		return js.F("$0 ?? $1", b.Expr(e.Args[0]), b.Expr(e.Args[1]))
+	case code.List, code.Set, code.Map, code.Tuple:
+		return b.construct(e, 0)
+	case code.Call:
+		return b.call(e)
+	case code.Builtin:
+		return b.builtin(e)
+	}
+	return b.unsupported(e.Pos, "`%s` cannot be used here", e.Name)
+}
+
+func (b *Body) variable(e *code.Expr) js.Expr {
+	name := b.holder(e)
+	if b.Program.ownership.boxed[e.Var] {
+		return js.Property(name, "value")
+	}
+	return name
+}
+
+// holder is the JavaScript variable behind a variable: its box, if it has one.
+func (b *Body) holder(e *code.Expr) js.Expr {
+	if name, ok := b.vars[e.Var]; ok {
+		return name
+	}
+	if name, ok := b.Program.state[e.Var]; ok {
+		return name
+	}
+	return b.unsupported(e.Pos, "no tuple of `%s` is at hand when this is evaluated", e.Var.Name)
+}
+
+// construct writes a literal whose parts may be changed to the given number of levels.
+func (b *Body) construct(e *code.Expr, levels int) js.Expr {
+	var parts []js.Expr
+	for i := 0; i < len(e.Args); i++ {
+		switch e.Op {
+		case code.Map:
+			parts = append(parts, js.Array(b.Kept(e.Args[i]), b.Owned(e.Args[i+1], levels)))
+			i++
+		case code.Set:
+			parts = append(parts, b.Kept(e.Args[i]))
+		default:
+			parts = append(parts, b.Owned(e.Args[i], levels))
+		}
+	}
+	if e.Op == code.Tuple {
+		return codec.Tuple(e.Type, parts)
+	}
+	return b.Program.Collection(e.Type, parts)
+}
+
+func (b *Body) binary(e *code.Expr) js.Expr {
+	if parts := b.concatenation(e); len(parts) > 2 {
+		return js.Interpolate(parts...)
+	}
+	value := b.scalarOperation(e.Name, e.Args[0].Type, e.Args[1].Type, b.Expr(e.Args[0]), b.Expr(e.Args[1]))
+	if e.Type.IsIntegral() && (e.Name == "/" || e.Name == "%") {
+		return b.Program.At(e.Pos, value)
+	}
+	return value
+}
+
+// concatenation returns the parts of a template literal for a + b + c on plain strings.
+func (b *Body) concatenation(e *code.Expr) []any {
+	if e.Name != "+" || e.Type != schema.Of(schema.Rstring) || e.Args[0].Op != code.Binary {
+		return nil
+	}
+	var operands []*code.Expr
+	for ; e.Op == code.Binary; e = e.Args[0] {
+		operands = append(operands, e.Args[1])
+	}
+	operands = append(operands, e)
+	parts := make([]any, len(operands))
+	for i := range parts {
+		operand := operands[len(operands)-1-i]
+		if operand.Op == code.Cast && operand.Args[0].Type.IsIntegral() && b.Substitute == nil {
+			operand = operand.Args[0]
+		}
+		if text, ok := operand.Value.(string); ok && js.Quote(text) == js.QuoteBytes(text) {
+			parts[i] = text
+		} else {
+			parts[i] = b.Expr(operand)
+		}
+	}
+	return parts
+}
+
+func (b *Body) scalarOperation(op string, left, right *schema.Type, x, y js.Expr) js.Expr {
+	if op == "<<" || op == ">>" {
+		y = b.Program.Cast(right, schema.Of(schema.Int32), y)
+	}
+	return b.Program.Binary(op, left, x, y)
+}
+
+func (b *Body) cast(e *code.Expr) js.Expr {
+	operand := e.Args[0]
+	if operand.Op == code.Submission && e.Type.Height() == 0 {
+		return b.Program.submission(operand.Number, e.Type)
+	}
+	value := b.Program.Cast(operand.Type, e.Type, b.Expr(operand))
+	if operand.Type.IsString() && !value.IsSimple() {
+		return b.Program.At(e.Pos, value)
+	}
+	return value
+}
+
+type submissionKey struct {
+	number int
+	t      *schema.Type
+}
+
+// submission returns the constant that holds a submission-time value, cast to a type. The cast
+// is done at start-up, so that a bad value stops the launch.
+func (p *Program) submission(number int, t *schema.Type) js.Expr {
+	key, value := submissionKey{number, t}, p.graph.Submissions[number]
+	if _, known := p.submissions[key]; !known {
+		text := js.F("app.submission($0, $1)", js.Quote(value.Composite), js.Quote(value.Name))
+		if value.Type.Kind == schema.List {
+			text = js.F(`$0?.split(",")`, text)
+		}
+		if value.Default != nil {
+			text = js.F("$0 ?? $1", text, p.NewBody(p.Settings).Expr(value.Default))
+		}
+		p.submissions[key] = js.Name(p.Global(js.Camel(value.Name)))
+		p.Settings.Line("const $0 = $1", p.submissions[key], p.Cast(value.Type, t, text))
+	}
+	return p.submissions[key]
+}

@@ -1,0 +1,126 @@
+package logic
+
+import (
+	"github.com/spl2js/spl2js/compiler/codec"
+	"github.com/spl2js/spl2js/compiler/js"
+	"github.com/spl2js/spl2js/pipes/code"
+	"github.com/spl2js/spl2js/pipes/schema"
+)
+
+// place is somewhere that a value can be stored.
+type place struct {
+	get js.Expr
+	set func(value js.Expr) js.Expr
+	// native says that get is also what JavaScript assigns to.
+	native bool
+}
+
+// placer finds places. If a place is to be both read and written, the parts of it that are costly
+// or have effects are first put in temporaries, by the expressions in setup.
+type placer struct {
+	*Body
+	twice bool
+	// inline says that the result is part of a larger expression, so setup cannot be statements.
+	inline bool
+	setup  []js.Expr
+}
+
+func (p *placer) once(hint string, value js.Expr) js.Expr {
+	switch {
+	case !p.twice || value.IsSimple():
+		return value
+	case !p.inline:
+		return p.Const(hint, value)
+	}
+	name := js.Name(p.Local(hint))
+	p.Line("let $0", name)
+	p.setup = append(p.setup, js.F("$0 = $1", name, value))
+	return name
+}
+
+func nativePlace(target js.Expr) place {
+	return place{target, func(value js.Expr) js.Expr { return js.F("$0 = $1", target, value) }, true}
+}
+
+func (p *placer) find(e *code.Expr) place {
+	switch e.Op {
+	case code.Variable:
+		if name := p.variable(e); p.Program.ownership.pinned[e.Var] {
+			return place{get: name, set: func(value js.Expr) js.Expr { return codec.Replace(e.Type, name, value) }}
+		}
+		return nativePlace(p.variable(e))
+	case code.Attribute:
+		return nativePlace(js.Property(p.once("tuple", p.Expr(e.Args[0])), e.Name))
+	case code.Unwrap:
+		p.twice = true
+		optional := p.find(e.Args[0])
+		unwrapped := js.F("@optional.unwrap($0)", optional.get)
+		return place{get: unwrapped, set: func(value js.Expr) js.Expr { return js.Sequence(unwrapped, optional.set(value)) }}
+	}
+	return p.element(e)
+}
+
+func (p *placer) element(e *code.Expr) place {
+	subject := e.Args[0]
+	if subject.Type.Kind == schema.Blob {
+		p.twice = true
+		blob, index := p.find(subject), p.once("index", p.Expr(e.Args[1]))
+		return place{get: p.index(subject, blob.get, index), set: func(value js.Expr) js.Expr {
+			return blob.set(js.F("@blob.withByte($0, $1, $2)", blob.get, index, value))
+		}}
+	}
+	container, key := p.once("container", p.Expr(subject)), p.once("key", p.Kept(e.Args[1]))
+	return place{get: p.index(subject, container, key), set: func(value js.Expr) js.Expr {
+		switch t := subject.Type; {
+		case t.Kind == schema.Map:
+			return js.F("$0.set($1, $2)", container, key, value)
+		case t.Bound > 0:
+			return js.F("@bounded.put($0, $1, $2, $3, () => $4)", container, key, value, t.Bound, p.Program.Zero(t.Elem))
+		}
+		return js.F("@list.put($0, $1, $2)", container, key, value)
+	}}
+}
+
+// change writes an assignment or an increment. Unless its value is used, it is a whole statement.
+func (b *Body) change(e *code.Expr, used bool) js.Expr {
+	p := &placer{Body: b, twice: e.Op != code.Assign, inline: used}
+	t := e.Args[0].Type
+	target := p.find(e.Args[0])
+	var steps []js.Expr
+	switch direct := target.native && codec.HasNativeArithmetic(t); {
+	case e.Op == code.Assign:
+		steps = []js.Expr{target.set(b.Owned(e.Args[1], b.Program.depthAt(e.Args[0])))}
+	case e.Op == code.Update && direct:
+		steps = []js.Expr{js.F("$0 "+e.Name+" $1", target.get, b.Expr(e.Args[1].Args[1]))}
+	case e.Op == code.Update:
+		b.previous = target.get
+		steps = []js.Expr{target.set(b.Expr(e.Args[1]))}
+	case used && e.Op == code.PostStep:
+		old := p.once("old", js.F("($0)", target.get))
+		steps = []js.Expr{target.set(b.Program.Binary(e.Name, t, old, b.Program.One(t))), old}
+	default:
+		if steps = []js.Expr{target.set(b.Program.Binary(e.Name, t, target.get, b.Program.One(t)))}; used && !target.native {
+			steps = append(steps, target.get)
+		}
+	}
+	return js.Sequence(append(p.setup, steps...)...)
+}
+
+// reference writes a mutable argument that is not a container: an object whose value is the place.
+func (b *Body) reference(e *code.Expr) js.Expr {
+	if e.Op == code.Variable {
+		return b.holder(e)
+	}
+	p := &placer{Body: b, twice: true, inline: true}
+	target, value := p.find(e), js.Name(b.Local("value"))
+	reference := js.F("@references.to(() => $0, ($1) => $2)", target.get, value, target.set(value))
+	return js.Sequence(append(p.setup, reference)...)
+}
+
+// mutableArgument writes an argument that the callee may change.
+func (b *Body) mutableArgument(e *code.Expr) js.Expr {
+	if e.Type.IsContainer() {
+		return b.Expr(e)
+	}
+	return b.reference(e)
+}

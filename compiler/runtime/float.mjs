@@ -1,0 +1,102 @@
+// Floats, and their text as C's %g gives it.
+
+/** The powers of ten that a float64 holds exactly. */
+export const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, i) => Number(`1e${i}`));
+
+const SPLITTER = 2 ** 27 + 1;
+
+/**
+ * The exact a * b, less its rounded product (Dekker).
+ * @param {number} a
+ * @param {number} b
+ * @param {number} product
+ */
+function productError(a, b, product) {
+  const aHigh = SPLITTER * a - (SPLITTER * a - a);
+  const bHigh = SPLITTER * b - (SPLITTER * b - b);
+  return aHigh * bHigh - product + aHigh * (b - bHigh) + (a - aHigh) * bHigh + (a - aHigh) * (b - bHigh);
+}
+
+/**
+ * How many decimal places give x that many significant digits, or -1 if %g might use an exponent.
+ * @param {number} x Not negative.
+ * @param {number} digits At most 15.
+ */
+export function placesFor(x, digits) {
+  if (!(x >= 1e-4 && x < POWERS_OF_TEN[digits - 1])) return -1;
+  if (x < 1) return digits + (x >= 0.1 ? 0 : x >= 0.01 ? 1 : x >= 0.001 ? 2 : 3);
+  let whole = 1;
+  while (x >= POWERS_OF_TEN[whole]) whole++;
+  return digits - whole;
+}
+
+/**
+ * The exact x * 10^places, rounded to a whole number with ties to even. Rounding is monotonic and
+ * halves are exact at this size, so only a product that lands on a half needs a closer look.
+ * @param {number} x
+ * @param {number} places From placesFor.
+ */
+export function scaled(x, places) {
+  const product = x * POWERS_OF_TEN[places];
+  const floor = Math.floor(product);
+  if (product - floor !== 0.5) return product - floor < 0.5 ? floor : floor + 1;
+  const error = productError(x, POWERS_OF_TEN[places], product);
+  return error > 0 || (error === 0 && floor % 2 === 1) ? floor + 1 : floor;
+}
+
+/**
+ * Like toExponential, but exact ties go to even.
+ * @param {number} x
+ * @param {number} places
+ */
+export function exponential(x, places) {
+  const [digits, exponent] = x.toExponential(100).split("e");
+  const cut = digits.indexOf(".") + 1 + places;
+  const kept = digits.slice(0, cut).replace(/\.$/, "");
+  return /^50*$/.test(digits.slice(cut)) && /[02468]$/.test(kept) ? `${kept}e${exponent}` : x.toExponential(places);
+}
+
+/**
+ * C's %.{digits}g.
+ * @param {number} x
+ * @param {number} digits
+ */
+export function general(x, digits) {
+  const places = placesFor(Math.abs(x), digits);
+  if (places >= 0) return String((Math.sign(x) * scaled(Math.abs(x), places)) / POWERS_OF_TEN[places]);
+  if (x === 0) return Object.is(x, -0) ? "-0" : "0";
+  if (!Number.isFinite(x)) return x > 0 ? "inf" : x < 0 ? "-inf" : "nan";
+  const rounded = exponential(x, digits - 1);
+  const [mantissa, exponent] = rounded.split("e");
+  if (Number(exponent) >= -4 && Number(exponent) < digits) return String(Number(rounded));
+  return `${Number(mantissa)}e${exponent[0]}${exponent.slice(1).padStart(2, "0")}`;
+}
+
+/** @param {number} x */
+export function text(x) {
+  return general(x, 15);
+}
+
+/** @param {number} x */
+export function briefText(x) {
+  return general(x, 6);
+}
+
+/**
+ * The value that x reads back as, once written with that many digits.
+ * @param {number} x
+ * @param {number} digits
+ */
+export function toDigits(x, digits) {
+  return Number.isFinite(x) ? Number(general(x, digits)) : x;
+}
+
+let nans = 0;
+
+/**
+ * A NaN equals nothing, so each gets a key of its own.
+ * @param {number} x
+ */
+export function key(x) {
+  return Number.isNaN(x) ? `nan${nans++}` : x;
+}

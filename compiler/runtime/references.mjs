@@ -1,0 +1,24 @@
+// A mutable argument that is not a container is passed as an object whose `value` is the place.
+
+/**
+ * @template T
+ * @typedef {{ value: T }} Reference
+ */
+
+/**
+ * A reference to an attribute or an element.
+ * @template T
+ * @param {() => T} get
+ * @param {(value: T) => unknown} set
+ * @returns {Reference<T>}
+ */
+export function to(get, set) {
+  return {
+    get value() {
+      return get();
+    },
+    set value(value) {
+      set(value);
+    },
+  };
+}

@@ -1,0 +1,227 @@
+// A running application: what generated code knows as `app`. It uses the world only through a Host.
+import { isCatchable, SplError } from "./errors.mjs";
+import { encode } from "./rstring.mjs";
+import { Alarm, Lock, Scheduler } from "./scheduler.mjs";
+import { Output } from "./writing.mjs";
+
+/** @import { Clock, Waiting } from "./scheduler.mjs" */
+/** @import { ByteSink } from "./writing.mjs" */
+/**
+ * @typedef {object} ByteSource
+ * @property {string} name
+ * @property {(buffer: Uint8Array, offset: number) => number | Promise<number>} read Gives 0 at the end.
+ * @property {(buffer: Uint8Array, length: number) => string} latin1 The first bytes, one per code unit.
+ * @property {() => void} close
+ */
+/**
+ * @typedef {object} Host
+ * @property {Clock} clock
+ * @property {Map<string, string>} values The submission-time values, as they were given.
+ * @property {ByteSink} stdout
+ * @property {(message: string) => void} log
+ * @property {(seconds: number) => void} pause Blocks everything.
+ * @property {(name: string) => ByteSource} openInput The name is an rstring.
+ * @property {(name: string, append: boolean) => ByteSink} openOutput
+ */
+/**
+ * What a generated module exports as `application`.
+ * @typedef {object} Definition
+ * @property {string} name
+ * @property {{ composite: string, name: string, required: boolean }[]} [submissions]
+ * @property {string[]} [needs] What must be supplied before it can run.
+ * @property {(app: Application) => void} create
+ */
+/**
+ * One channel of a parallel region. Index and count take in the regions around it.
+ * @typedef {object} Channel
+ * @property {string} region
+ * @property {number} index
+ * @property {number} count
+ * @property {number} localIndex
+ * @property {number} localCount
+ * @property {Channel} [outer]
+ */
+/** @typedef {{ name: string, logicalName: string, channel: Channel }} Operator */
+
+/** How many passes of its loop a source makes before the others have a turn. */
+const TURN_LENGTH = 4096;
+const MAX_WIDTH = 10_000;
+
+/** @type {Channel} */
+const NO_CHANNEL = { region: "", index: -1, count: 0, localIndex: -1, localCount: 0 };
+
+/**
+ * The names by which a submission-time value may be given, the most specific first.
+ * @param {string} composite
+ * @param {string} name
+ */
+export function submissionNames(composite, name) {
+  return [`${composite}.${name}`, `${composite.slice(composite.lastIndexOf(":") + 1)}.${name}`, name];
+}
+
+export class Application {
+  #budget = TURN_LENGTH;
+  /** @type {Set<Output>} */
+  #outputs = new Set();
+  /** @type {(() => unknown)[]} */
+  #closers = [];
+
+  /**
+   * @param {Definition} definition
+   * @param {Host} host
+   */
+  constructor(definition, host) {
+    this.definition = definition;
+    this.host = host;
+    this.scheduler = new Scheduler(host.clock);
+    this.stdout = new Output(host.stdout);
+    this.#outputs.add(this.stdout);
+  }
+
+  /** Runs until every source has ended, or until stop is called. Files are closed whole either way. */
+  async run() {
+    try {
+      this.#requireStartable();
+      this.definition.create(this);
+      await this.scheduler.run(() => this.flush());
+    } finally {
+      for (const close of this.#closers.reverse()) await close();
+      this.stdout.flush();
+    }
+  }
+
+  #requireStartable() {
+    const { needs = [], submissions = [] } = this.definition;
+    if (needs.length > 0) throw new SplError(`cannot start without bindings for: ${needs.join(", ")}`);
+    const missing = submissions.filter((value) => value.required && this.submission(value.composite, value.name) === undefined);
+    if (missing.length > 0) {
+      throw new SplError(`cannot start without these submission-time values: ${missing.map(({ name }) => `${name}=...`).join(" ")}`);
+    }
+  }
+
+  /**
+   * @param {string} composite
+   * @param {string} name
+   */
+  submission(composite, name) {
+    const value = submissionNames(composite, name).map((key) => this.host.values.get(key)).find((given) => given !== undefined);
+    return value === undefined ? undefined : encode(value);
+  }
+
+  get stopping() {
+    return this.scheduler.stopping;
+  }
+
+  stop() {
+    this.scheduler.stop();
+  }
+
+  /** @param {() => Waiting} task */
+  spawn(task) {
+    this.scheduler.spawn(task(), false);
+  }
+
+  /** @param {() => Waiting} task */
+  spawnTimer(task) {
+    this.scheduler.spawn(task(), true);
+  }
+
+  /** Turns are counted, not timed, so that sources interleave in the same way on every run. */
+  turnIsOver() {
+    if (--this.#budget > 0) return false;
+    this.#budget = TURN_LENGTH;
+    return true;
+  }
+
+  /**
+   * @param {number} seconds
+   * @returns {Waiting}
+   */
+  *sleep(seconds) {
+    yield seconds > 0 ? new Alarm(this.host.clock.now() + seconds) : undefined;
+  }
+
+  /**
+   * Runs code that may sleep while operators are being made, when no task has started.
+   * @template T
+   * @param {Waiting<T>} steps
+   */
+  waitFor(steps) {
+    for (let step = steps.next(); ; step = steps.next()) {
+      if (step.done) return step.value;
+      if (step.value instanceof Alarm) this.host.pause(step.value.time - this.host.clock.now());
+      else if (step.value !== undefined) throw new SplError("only `block` can wait in a state clause or a parameter");
+    }
+  }
+
+  lock() {
+    return new Lock(this.scheduler);
+  }
+
+  /** @param {() => unknown} close Runs at the end, after those registered later. It may give a promise. */
+  onClose(close) {
+    this.#closers.push(close);
+  }
+
+  /** @param {string} bytes */
+  print(bytes) {
+    this.stdout.write(bytes);
+  }
+
+  /** @param {string} bytes */
+  printLine(bytes) {
+    this.stdout.write(bytes);
+    this.stdout.char("\n");
+  }
+
+  /** @param {string} name */
+  openOutput(name, append = false) {
+    const sink = this.host.openOutput(name, append);
+    if (sink === this.host.stdout) return this.stdout;
+    const output = new Output(sink);
+    this.#outputs.add(output);
+    this.onClose(() => output.close());
+    return output;
+  }
+
+  flush() {
+    for (const output of this.#outputs) output.flush();
+  }
+
+  /**
+   * @param {string} logicalName
+   * @returns {Operator}
+   */
+  operator(logicalName, channel = NO_CHANNEL) {
+    let name = logicalName;
+    for (let each = channel; each !== NO_CHANNEL; each = each.outer ?? NO_CHANNEL) {
+      name = `${each.region}[${each.index}]${name.slice(each.region.length)}`;
+    }
+    return { name, logicalName, channel };
+  }
+
+  /**
+   * Makes the channels of a parallel region.
+   * @template T
+   * @param {string} region
+   * @param {number} width
+   * @param {(channel: Channel) => T} create
+   * @param {Channel} [outer]
+   */
+  parallel(region, width, create, outer) {
+    if (!(width >= 1 && width <= MAX_WIDTH)) throw new SplError(`the width of ${region} must be from 1 to ${MAX_WIDTH}, but is ${width}`);
+    const first = (outer?.index ?? 0) * width;
+    const count = (outer?.count ?? 1) * width;
+    return Array.from({ length: width }, (_, i) => create({ region, index: first + i, count, localIndex: i, localCount: width, outer }));
+  }
+
+  /**
+   * Handles an error under @catch.
+   * @param {unknown} error
+   * @param {Operator} operator
+   */
+  caught(error, operator) {
+    if (!isCatchable(error)) throw error;
+    this.host.log(`${operator.name}: dropped a tuple: ${/** @type {Error} */ (error).message}`);
+  }
+}

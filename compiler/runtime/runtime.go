@@ -1,0 +1,106 @@
+// Package runtime embeds the ES modules that generated code imports.
+package runtime
+
+import (
+	"embed"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:embed *.mjs package.json
+var files embed.FS
+
+// Modules returns the names of all modules, without their extension.
+var Modules = sync.OnceValue(func() []string {
+	var names []string
+	entries, _ := files.ReadDir(".")
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), ".mjs"); ok {
+			names = append(names, name)
+		}
+	}
+	return slices.Clip(names)
+})
+
+// Module is one file of the runtime.
+type Module struct {
+	Name, Text string
+	exports    map[string]bool
+	imports    []string
+}
+
+var modules sync.Map
+
+// Find returns the module with that name, or nil.
+func Find(name string) *Module {
+	if known, ok := modules.Load(name); ok {
+		return known.(*Module)
+	}
+	text, err := files.ReadFile(name + ".mjs")
+	if err != nil {
+		return nil
+	}
+	m := &Module{Name: name, Text: string(text), exports: map[string]bool{}}
+	for line := range strings.Lines(m.Text) {
+		m.scan(line)
+	}
+	modules.Store(name, m)
+	return m
+}
+
+// scan reads a line of our own modules, in which each export is a declaration at the margin.
+func (m *Module) scan(line string) {
+	if declaration, ok := strings.CutPrefix(line, "export "); ok {
+		_, rest, _ := strings.Cut(strings.TrimPrefix(declaration, "async "), " ")
+		m.exports[rest[:max(strings.IndexAny(rest, " (;"), 0)]] = true
+	}
+	_, specifier, found := strings.Cut(line, `await import("`)
+	if strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "} from ") {
+		_, specifier, found = strings.Cut(line, `"`)
+	}
+	if found {
+		m.imports = append(m.imports, specifier[:strings.IndexByte(specifier, '"')])
+	}
+}
+
+// Exports reports whether the module exports a name.
+func (m *Module) Exports(name string) bool { return m != nil && m.exports[name] }
+
+// Closure returns the named modules with all that they import, and the npm packages that these
+// need, each with its pinned version.
+func Closure(names []string) ([]*Module, map[string]string) {
+	found, packages := map[string]*Module{}, map[string]string{}
+	var visit func(name string)
+	visit = func(name string) {
+		if found[name] != nil {
+			return
+		}
+		found[name] = Find(name)
+		for _, specifier := range found[name].imports {
+			if sibling, ok := strings.CutPrefix(specifier, "./"); ok {
+				visit(strings.TrimSuffix(sibling, ".mjs"))
+			}
+			for dependency, version := range pinned() {
+				if specifier == dependency || strings.HasPrefix(specifier, dependency+"/") {
+					packages[dependency] = version
+				}
+			}
+		}
+	}
+	for _, name := range names {
+		visit(name)
+	}
+	return slices.SortedFunc(maps.Values(found), func(a, b *Module) int { return strings.Compare(a.Name, b.Name) }), packages
+}
+
+var pinned = sync.OnceValue(func() map[string]string {
+	var manifest struct{ Dependencies map[string]string }
+	text, _ := files.ReadFile("package.json")
+	if err := json.Unmarshal(text, &manifest); err != nil {
+		panic(err)
+	}
+	return manifest.Dependencies
+})

@@ -1,0 +1,315 @@
+// Sets and maps. They are native ones, or, for keys that are compared by value, classes that act alike.
+//
+// IBM's are libstdc++'s tr1 hash tables, and programs can see their order. That order is worked out
+// only when it is asked for, by replaying the insertions, which a native table remembers. A removal
+// would make the replay grow at other moments, so it first rearranges the table to need no replay
+// of its past, and notes the number of buckets reached.
+import { SplError } from "./errors.mjs";
+import { bucket, combine } from "./hashing.mjs";
+
+/** @import { Hash } from "./hashing.mjs" */
+/**
+ * @template K
+ * @typedef {(Set<K> | Map<K, any> | ValueSet<K> | ValueMap<K, any>) & { buckets?: number }} Table
+ */
+/**
+ * @template K, V
+ * @typedef {Map<K, V> | ValueMap<K, V>} AnyMap
+ */
+/**
+ * @template T
+ * @typedef {(value: T) => unknown} KeyOf
+ */
+
+const BUCKET_COUNTS = [
+  11, 23, 47, 97, 199, 409, 823, 1741, 3739, 7517, 15173, 30727, 62233, 126271, 256279, 520241, 1056323, 2144977,
+  4355707, 8844859, 17961079, 36473443,
+];
+
+/**
+ * What ValueMap and ValueSet share.
+ * @template K, V
+ */
+class ValueTable {
+  /** @type {Map<unknown, [K, V]>} */
+  items = new Map();
+
+  /** @param {KeyOf<K>} keyOf */
+  constructor(keyOf) {
+    this.keyOf = keyOf;
+  }
+
+  get size() {
+    return this.items.size;
+  }
+
+  /** @param {K} key */
+  has(key) {
+    return this.items.has(this.keyOf(key));
+  }
+
+  /** @param {K} key */
+  delete(key) {
+    return this.items.delete(this.keyOf(key));
+  }
+
+  clear() {
+    this.items.clear();
+  }
+
+  entries() {
+    return this.items.values();
+  }
+
+  keys() {
+    return Array.from(this.items.values(), ([key]) => key);
+  }
+}
+
+/**
+ * @template K, V
+ * @extends {ValueTable<K, V>}
+ */
+export class ValueMap extends ValueTable {
+  /**
+   * @param {KeyOf<K>} keyOf
+   * @param {[K, V][]} entries
+   */
+  constructor(keyOf, entries = []) {
+    super(keyOf);
+    for (const [key, value] of entries) this.set(key, value);
+  }
+
+  /** @param {K} key */
+  get(key) {
+    return this.items.get(this.keyOf(key))?.[1];
+  }
+
+  /**
+   * @param {K} key
+   * @param {V} value
+   */
+  set(key, value) {
+    const id = this.keyOf(key);
+    const entry = this.items.get(id);
+    if (entry) entry[1] = value;
+    else this.items.set(id, [key, value]);
+  }
+}
+
+/**
+ * @template K
+ * @extends {ValueTable<K, K>}
+ */
+export class ValueSet extends ValueTable {
+  /**
+   * @param {KeyOf<K>} keyOf
+   * @param {K[]} elements
+   */
+  constructor(keyOf, elements = []) {
+    super(keyOf);
+    for (const element of elements) this.add(element);
+  }
+
+  /** @param {K} element */
+  add(element) {
+    const id = this.keyOf(element);
+    if (!this.items.has(id)) this.items.set(id, [element, element]);
+  }
+}
+
+/**
+ * @template K, V
+ * @param {AnyMap<K, V>} map
+ * @param {K} key
+ */
+export function get(map, key) {
+  const value = map.get(key);
+  if (value === undefined) throw new SplError(`the map has no such key${typeof key === "object" ? "" : `: ${key}`}`);
+  return value;
+}
+
+/**
+ * The number of buckets that the table has reached.
+ * @param {Table<any>} table
+ */
+function bucketsOf({ size, buckets = BUCKET_COUNTS[0] }) {
+  return size <= buckets ? buckets : (BUCKET_COUNTS.find((count) => count >= size) ?? size);
+}
+
+/**
+ * The entries in IBM's order. Those of a set are [element, element].
+ * @template K
+ * @param {Table<K>} table
+ * @param {(key: K) => Hash} hashOf
+ * @returns {[K, any][]}
+ */
+export function entries(table, hashOf) {
+  const inserted = [...table.entries()];
+  if (inserted.length < 2) return inserted;
+  const hashes = inserted.map(([key]) => hashOf(key));
+  /** @type {number[]} */
+  let order = [];
+  for (let count = table.buckets ?? BUCKET_COUNTS[0]; order.length < inserted.length; count = bucketsOf(/** @type {any} */ ({ size: count + 1 }))) {
+    // Growing re-inserts the entries in the old order. Each insertion goes to the front of its bucket.
+    while (order.length < Math.min(count, inserted.length)) order.push(order.length);
+    const fronts = new Int32Array(count).fill(-1);
+    const behind = new Int32Array(order.length);
+    for (const i of order) {
+      const place = bucket(hashes[i], count);
+      behind[i] = fronts[place];
+      fronts[place] = i;
+    }
+    order = [];
+    for (const front of fronts) for (let i = front; i >= 0; i = behind[i]) order.push(i);
+  }
+  return order.map((i) => inserted[i]);
+}
+
+/**
+ * The keys in IBM's order.
+ * @template K
+ * @param {Table<K>} table
+ * @param {(key: K) => Hash} hashOf
+ */
+export function keys(table, hashOf) {
+  return entries(table, hashOf).map(([key]) => key);
+}
+
+/**
+ * @template K
+ * @param {Table<K>} table
+ * @param {Iterable<[K, any]>} contents
+ * @param {(value: any) => any} [copyValue]
+ */
+function fill(table, contents, copyValue) {
+  for (const [key, value] of contents) {
+    if ("add" in table) table.add(key);
+    else table.set(key, copyValue ? copyValue(value) : value);
+  }
+}
+
+/**
+ * @template K
+ * @param {Table<K>} table
+ * @param {K} key
+ * @param {(key: K) => Hash} hashOf
+ */
+export function remove(table, key, hashOf) {
+  if (table.size > (table.buckets ?? BUCKET_COUNTS[0]) && table.has(key)) {
+    const backwards = entries(table, hashOf).reverse();
+    clear(table);
+    fill(table, backwards);
+  }
+  table.delete(key);
+}
+
+/**
+ * Empties a table, which keeps its buckets.
+ * @param {Table<any>} table
+ */
+export function clear(table) {
+  if (table.size > BUCKET_COUNTS[0]) table.buckets = bucketsOf(table);
+  table.clear();
+}
+
+/**
+ * @template {Table<any>} T
+ * @param {T} table
+ * @param {(value: any) => any} [copyValue]
+ * @returns {T}
+ */
+export function copy(table, copyValue) {
+  const made = new /** @type {any} */ (table).constructor("keyOf" in table ? table.keyOf : undefined);
+  fill(made, table.entries(), copyValue);
+  if (table.buckets) made.buckets = table.buckets;
+  return made;
+}
+
+/**
+ * @template K
+ * @param {Table<K>} table
+ * @param {Table<K>} contents
+ */
+export function replace(table, contents) {
+  if (table === contents) return;
+  table.clear();
+  fill(table, contents.entries());
+  table.buckets = contents.buckets;
+}
+
+/**
+ * @template K
+ * @param {Table<K>} a
+ * @param {Table<K>} b
+ */
+export function equalSets(a, b) {
+  return a.size === b.size && [...a.keys()].every((key) => b.has(key));
+}
+
+/**
+ * @template K, V
+ * @param {AnyMap<K, V>} a
+ * @param {AnyMap<K, V>} b
+ * @param {(a: V, b: V) => boolean} same
+ */
+export function equalMaps(a, b, same) {
+  return equalSets(a, b) && [...a.entries()].every(([key, value]) => same(value, get(b, key)));
+}
+
+/**
+ * @template K, V
+ * @param {AnyMap<K, V>} map
+ * @param {(key: K) => Hash} hashKey
+ * @param {(value: V) => Hash} hashValue
+ */
+export function hashMap(map, hashKey, hashValue) {
+  return combine(entries(map, hashKey).flatMap(([key, value]) => [hashKey(key), hashValue(value)]));
+}
+
+/**
+ * @template K, V
+ * @param {AnyMap<K, V>} map
+ * @param {(key: K) => Hash} hashKey
+ * @param {(key: K) => string} keyText
+ * @param {(value: V) => string} valueText
+ */
+export function textOfMap(map, hashKey, keyText, valueText) {
+  return `{${entries(map, hashKey).map(([key, value]) => `${keyText(key)}:${valueText(value)}`).join(",")}}`;
+}
+
+/**
+ * Writes a key so that it cannot run into what follows it in a longer one.
+ * @param {unknown} key
+ */
+export function delimited(key) {
+  return typeof key === "string" ? `${key.length}"${key}` : `${key}`;
+}
+
+/**
+ * @template T
+ * @param {T[]} list
+ * @param {KeyOf<T>} keyOf
+ */
+export function keyOfList(list, keyOf) {
+  return list.map((element) => delimited(keyOf(element))).join();
+}
+
+/**
+ * @template T
+ * @param {Table<T>} set
+ * @param {KeyOf<T>} keyOf
+ */
+export function keyOfSet(set, keyOf) {
+  return Array.from(set.keys(), (element) => delimited(keyOf(element))).sort().join();
+}
+
+/**
+ * @template K, V
+ * @param {AnyMap<K, V>} map
+ * @param {KeyOf<K>} keyOfKey
+ * @param {KeyOf<V>} keyOfValue
+ */
+export function keyOfMap(map, keyOfKey, keyOfValue) {
+  return Array.from(map.entries(), ([key, value]) => `${delimited(keyOfKey(key))}:${delimited(keyOfValue(value))}`).sort().join();
+}

@@ -1,0 +1,106 @@
+// Package target makes the files of a compiled graph, for one way of running it.
+package target
+
+import (
+	"maps"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spl2js/spl2js/compiler"
+	"github.com/spl2js/spl2js/compiler/blocks"
+	"github.com/spl2js/spl2js/compiler/js"
+	"github.com/spl2js/spl2js/compiler/runtime"
+	"github.com/spl2js/spl2js/pipes"
+	"github.com/spl2js/spl2js/pipes/diag"
+)
+
+// Output is what one application turns into.
+type Output struct {
+	// Files maps slash-separated paths within the output folder to contents.
+	Files map[string][]byte
+	// Modules names the runtime modules that the files import.
+	Modules []string
+	// Needs lists what the user must supply before the application can run.
+	Needs []string
+}
+
+// Node makes a program for `node FILE`, where file is its path within the output folder.
+// It returns nil if it reports an error.
+func Node(graph *pipes.Graph, file string, diags *diag.List) *Output {
+	before := diags.Errors()
+	app := compiler.Compile(graph, blocks.Find, diags)
+	factory := app.Module.Global(js.Camel("create", graph.Name[strings.LastIndexByte(graph.Name, ':')+1:]))
+
+	w := app.Module.NewWriter()
+	w.Pos = graph.Pos
+	w.Line("export const application = $0", describe(graph, factory, app.Needs))
+	w.Blank()
+	w.Comment(graph.Comments...)
+	w.Open("function $0(app)", factory)
+	w.Include(app.Factory)
+	w.Close()
+	w.Blank()
+	w.Include(app.Definitions)
+	w.Blank()
+	w.Line("await @standalone.main(import.meta.url, application)")
+	printed := w.Print()
+	if requireRuntime(printed, diags); diags.Errors() > before {
+		return nil
+	}
+
+	head := app.Module.NewWriter()
+	head.Comment(graph.Name + ", converted from " + graph.Pos.Source.Name + " by spl2js.")
+	for _, module := range printed.Modules() {
+		head.Line("import * as $0 from $1", module, js.Quote(toRoot(file)+runtimeFolder+module+".mjs"))
+	}
+	printed.Prepend(head.Print())
+	name := path.Base(file)
+	return &Output{
+		Files: map[string][]byte{
+			file:          []byte(printed.Text + "//# sourceMappingURL=" + url.PathEscape(name) + ".map\n"),
+			file + ".map": printed.SourceMap(name),
+		},
+		Modules: printed.Modules(), Needs: app.Needs,
+	}
+}
+
+// describe gives the runtime's Definition of the application.
+func describe(graph *pipes.Graph, factory string, needs []string) js.Expr {
+	fields := []js.Field{{Name: "name", Value: js.Quote(graph.Name)}}
+	var submissions, missing []js.Expr
+	for _, value := range graph.Submissions {
+		submissions = append(submissions, js.Object(
+			js.Field{Name: "composite", Value: js.Quote(value.Composite)}, js.Field{Name: "name", Value: js.Quote(value.Name)},
+			js.Field{Name: "required", Value: js.Bool(value.Default == nil)},
+		))
+	}
+	for _, need := range needs {
+		missing = append(missing, js.Quote(need))
+	}
+	if submissions != nil {
+		fields = append(fields, js.Field{Name: "submissions", Value: js.Array(submissions...)})
+	}
+	if missing != nil {
+		fields = append(fields, js.Field{Name: "needs", Value: js.Array(missing...)})
+	}
+	return js.Object(append(fields, js.Field{Name: "create", Value: js.Name(factory)})...)
+}
+
+// toRoot is the relative URL of the output folder from a file in it.
+func toRoot(file string) string {
+	if depth := strings.Count(file, "/"); depth > 0 {
+		return strings.Repeat("../", depth)
+	}
+	return "./"
+}
+
+// requireRuntime refuses code that would call something that the runtime does not have.
+func requireRuntime(printed *js.Printed, diags *diag.List) {
+	for _, export := range slices.Sorted(maps.Keys(printed.Runtime)) {
+		if module, name, _ := strings.Cut(export, "."); !runtime.Find(module).Exports(name) {
+			diags.Errorf(printed.Runtime[export], "unsupported", "this cannot be converted, because the runtime has no %s", export)
+		}
+	}
+}

@@ -1,0 +1,24 @@
+package target
+
+import (
+	"encoding/json"
+
+	"github.com/spl2js/spl2js/compiler/runtime"
+)
+
+const runtimeFolder = "runtime/"
+
+// Support returns the files that the applications of one output folder share: the runtime modules
+// that they use, and, if these need npm packages, a package.json that pins them.
+func Support(modules []string) map[string][]byte {
+	closure, packages := runtime.Closure(modules)
+	files := map[string][]byte{}
+	for _, module := range closure {
+		files[runtimeFolder+module.Name+".mjs"] = []byte(module.Text)
+	}
+	if len(packages) > 0 {
+		text, _ := json.MarshalIndent(map[string]any{"private": true, "type": "module", "dependencies": packages}, "", "  ")
+		files["package.json"] = append(text, '\n')
+	}
+	return files
+}
