@@ -1,0 +1,66 @@
+// Command spl2js converts IBM Streams (SPL) applications to JavaScript.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Build buildCommand `cmd:"" help:"Convert applications to JavaScript."`
+	Run   runCommand   `cmd:"" help:"Convert one application and run it with Node."`
+	Check checkCommand `cmd:"" help:"Report errors, and write nothing."`
+}
+
+// console is where a command reads and writes.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// exitStatus is the error of a command that has already said what went wrong.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+const (
+	failed     exitStatus = 1
+	wrongUsage exitStatus = 2
+)
+
+func main() {
+	// A conversion is short and keeps most of what it allocates.
+	debug.SetGCPercent(400)
+	os.Exit(execute(os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+func execute(args []string, c console) int {
+	helped := false
+	parser := kong.Must(&commands{},
+		kong.Name("spl2js"), kong.Description("Convert IBM Streams (SPL) applications to JavaScript."),
+		kong.Writers(c.out, c.err), kong.Exit(func(int) { helped = true }))
+	context, err := parser.Parse(args)
+	switch {
+	case helped:
+		return 0
+	case err != nil:
+		c.printf("spl2js: %v\nTry `spl2js --help`.\n", err)
+		return int(wrongUsage)
+	}
+	if err = context.Run(c); err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	c.printf("spl2js: error: %v\n", err)
+	return int(failed)
+}
+
+// printf writes a message for the user. There is nowhere to report that this failed.
+func (c console) printf(format string, args ...any) { _, _ = fmt.Fprintf(c.err, format, args...) }

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"bytes"
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+)
+
+const testdata = "../../testdata"
+
+var update = flag.Bool("update", false, "rewrite the snapshots")
+
+func TestMain(m *testing.M) {
+	// IBM's results were recorded in this zone and locale.
+	for name, value := range map[string]string{"TZ": "UTC", "LC_ALL": "en_US.UTF-8", "STREAMS_SPLPATH": ""} {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+// result is what a command did.
+type result struct {
+	status         int
+	stdout, stderr string
+}
+
+// lockedBuffer can be written by a command and by its child at once.
+type lockedBuffer struct {
+	lock   sync.Mutex
+	buffer bytes.Buffer
+}
+
+func (b *lockedBuffer) Write(p []byte) (int, error) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	return b.buffer.Write(p)
+}
+
+func (b *lockedBuffer) String() string {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	return b.buffer.String()
+}
+
+// spl2js runs a command line.
+func spl2js(args ...string) result {
+	var out, err lockedBuffer
+	status := execute(args, console{in: strings.NewReader(""), out: &out, err: &err})
+	return result{status, out.String(), err.String()}
+}
+
+// node runs Node.
+func node(args ...string) result {
+	var out, err lockedBuffer
+	status, _ := runNode(args, console{in: strings.NewReader(""), out: &out, err: &err}).(exitStatus)
+	return result{int(status), out.String(), err.String()}
+}
+
+func (r result) requireStatus(t *testing.T, status int) result {
+	t.Helper()
+	if r.status != status {
+		t.Fatalf("exit status %d, want %d\n%s", r.status, status, r.stderr)
+	}
+	return r
+}
+
+// tree writes files to a new folder, and returns it.
+func tree(t *testing.T, files map[string]string) string {
+	t.Helper()
+	folder := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(folder, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return folder
+}
+
+func readFile(t *testing.T, elements ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(elements...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func requireContains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+// each runs a test, in parallel, for every path below testdata that a pattern matches.
+func each(t *testing.T, pattern string, test func(t *testing.T, path string)) {
+	paths, _ := filepath.Glob(filepath.Join(testdata, pattern))
+	if len(paths) == 0 {
+		t.Fatalf("nothing matches %s", pattern)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			test(t, path)
+		})
+	}
+}
