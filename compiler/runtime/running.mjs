@@ -14,12 +14,21 @@ import { Output } from "./writing.mjs";
  * @property {() => void} close
  */
 /**
- * @typedef {object} Host
+ * What an application is started with.
+ * @typedef {object} Launch
  * @property {Clock} clock
  * @property {Map<string, string>} values The submission-time values, as they were given.
+ * @property {string} dataDirectory An absolute path.
+ * @property {Record<string, string | undefined>} environment
+ * @property {"error" | "warn" | "info"} logLevel
+ * @property {"off" | "error" | "warn" | "info" | "debug" | "trace"} traceLevel
+ * @property {boolean} traceToStderr
+ */
+/** @typedef {Launch & Io} Host */
+/**
+ * @typedef {object} Io
  * @property {ByteSink} stdout
  * @property {(message: string) => void} log
- * @property {(seconds: number) => void} pause Blocks everything.
  * @property {(name: string) => ByteSource} openInput The name is an rstring.
  * @property {(name: string, append: boolean) => ByteSink} openOutput
  */
@@ -149,7 +158,7 @@ export class Application {
   waitFor(steps) {
     for (let step = steps.next(); ; step = steps.next()) {
       if (step.done) return step.value;
-      if (step.value instanceof Alarm) this.host.pause(step.value.time - this.host.clock.now());
+      if (step.value instanceof Alarm) this.host.clock.pause(step.value.time - this.host.clock.now());
       else if (step.value !== undefined) throw new SplError("only `block` can wait in a state clause or a parameter");
     }
   }

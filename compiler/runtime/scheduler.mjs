@@ -10,6 +10,8 @@ import { SplError } from "./errors.mjs";
 /**
  * @typedef {object} Clock
  * @property {() => number} now Seconds since some fixed moment. It never goes back.
+ * @property {() => number} wall Seconds since 1970, with their fraction.
+ * @property {(seconds: number) => void} pause Blocks everything.
  * @property {(seconds: number, wake: () => void) => () => void} after Sets a timer, and returns what cancels it.
  * @property {() => Promise<void>} turn Lets the host's timers, signals and I/O run.
  */
