@@ -16,6 +16,10 @@ func DidYouMean(name string, candidates []string) string {
 	best, bestDistance := "", max(len(name)/3, min(len(name)/2, 2))+1
 	for _, candidate := range slices.Sorted(slices.Values(candidates)) {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(name))), slices.Sorted(slices.Values([]byte(candidate)))) {
+			// Two letters that changed places are one slip.
+			distance = 1
+		}
 		if distance < bestDistance && candidate != name {
 			best, bestDistance = candidate, distance
 		}

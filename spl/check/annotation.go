@@ -23,21 +23,31 @@ func (in *Instance) Annotations(written *syntax.Invocation, inputs [][]*Stream) 
 	if len(written.Annotations) == 0 {
 		return nil
 	}
-	return in.newInvocation(written, Operator{}, inputs).annotations()
+	return in.newInvocation(written, Operator{}, inputs).scope.annotations(written.Annotations)
 }
 
-func (v *invocation) annotations() []*pipes.Annotation {
+// OwnAnnotations checks the annotations on the definition of the instance's composite.
+func (in *Instance) OwnAnnotations() []*pipes.Annotation {
+	return in.scope.annotations(in.Def.Annotations)
+}
+
+func (s *scope) annotations(all []*syntax.Annotation) []*pipes.Annotation {
 	var annotations []*pipes.Annotation
-	for _, written := range v.written.Annotations {
+	for _, written := range all {
+		for i, param := range written.Params {
+			if slices.ContainsFunc(written.Params[:i], func(other *syntax.Assignment) bool { return other.Name == param.Name }) {
+				s.errorf(param.Pos, "duplicate-name", "`%s` is given twice", param.Name)
+			}
+		}
 		switch {
 		case slices.Contains(carriedAnnotations, written.Name):
-			annotation := &pipes.Annotation{Name: written.Name, Pos: v.scope.file.At(written.Pos)}
+			annotation := &pipes.Annotation{Name: written.Name, Pos: s.file.At(written.Pos)}
 			for _, param := range written.Params {
-				annotation.Params = append(annotation.Params, v.scope.freeProperty(syntax.Ident{Pos: param.Pos, Name: param.Name}, param.Value))
+				annotation.Params = append(annotation.Params, s.freeProperty(syntax.Ident{Pos: param.Pos, Name: param.Name}, param.Value))
 			}
 			annotations = append(annotations, annotation)
 		case !slices.Contains(otherAnnotations, written.Name) && !strings.HasPrefix(written.Name, "spl__"):
-			v.scope.errorf(written.Pos, "unknown-annotation", "there is no annotation `@%s`", written.Name).
+			s.errorf(written.Pos, "unknown-annotation", "there is no annotation `@%s`", written.Name).
 				Hint(diag.Suggest(written.Name, "annotations", slices.Concat(carriedAnnotations, otherAnnotations)))
 		}
 	}

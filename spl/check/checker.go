@@ -32,6 +32,8 @@ type Checker struct {
 	typeNames   map[*schema.Type]string
 	submissions map[[2]string]int
 	reported    map[*project.File]bool
+	// writtenFloats holds the float literals that an author wrote, as opposed to those that folding made.
+	writtenFloats map[*code.Expr]bool
 }
 
 // New returns a checker that fills in the graph.
@@ -41,20 +43,7 @@ func New(program *project.Program, graph *pipes.Graph, diags *diag.List) *Checke
 		globals: map[globalKey][][]symbol{}, aliases: map[*syntax.TypeDef]*alias{},
 		statics: map[*syntax.Composite]*Instance{}, functions: map[*syntax.Function]*function{},
 		typeNames: map[*schema.Type]string{}, submissions: map[[2]string]int{}, reported: map[*project.File]bool{},
-	}
-}
-
-// File checks what a file defines apart from composites, whether or not anything uses it.
-func (c *Checker) File(file *project.File) {
-	c.reportSyntax(file)
-	for _, definition := range file.Definitions {
-		def := project.Def{File: file, Definition: definition}
-		switch {
-		case definition.Type != nil:
-			c.globalAlias(def).resolve()
-		case definition.Function != nil:
-			c.function(def).check()
-		}
+		writtenFloats: map[*code.Expr]bool{},
 	}
 }
 

@@ -35,19 +35,28 @@ func (a access) overlaps(b access) bool {
 
 // checkEffects refuses an expression whose result would depend on the order of evaluation.
 func (s *scope) checkEffects(e *code.Expr) {
-	if e.Op == code.Assign || e.Op == code.Update {
+	if e.Op == code.Assign || e.Op == code.Update || e.Op == code.Submit {
 		s.checkEffects(e.Args[0])
 		s.checkEffects(e.Args[1])
 		return
 	}
 	var changes []access
+	var stateful []*code.Expr
 	e.Walk(func(part *code.Expr) {
+		if isStateful(part) {
+			stateful = append(stateful, part)
+		}
 		for _, place := range part.Changes() {
 			if a, ok := accessOf(place); ok {
 				changes = append(changes, a)
 			}
 		}
 	})
+	if len(stateful) > 1 {
+		s.errorAt(stateful[1].Pos, "order-of-effects", "this is the second stateful call in one expression, and their order is not defined").
+			Hint("put the result of one in a variable first")
+		return
+	}
 	if changes == nil {
 		return
 	}

@@ -75,7 +75,8 @@ func (s *scope) finish(e *code.Expr) *code.Expr {
 		return e
 	}
 	s.checkEffects(e)
-	return settle(e)
+	s.checkUnset(e)
+	return s.settle(e)
 }
 
 func (s *scope) condition(written syntax.Expr) *code.Expr {

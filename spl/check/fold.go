@@ -28,6 +28,9 @@ func (s *scope) fold(e *code.Expr) *code.Expr {
 	if e.Type.IsInvalid() || anyInvalid(e.Args...) {
 		return invalid()
 	}
+	if sum := withoutZero(e); sum != nil {
+		return sum
+	}
 	if e.Constant = slices.Contains(foldedOps, e.Op) && allConstant(e.Args); !e.Constant {
 		return e
 	}
@@ -50,6 +53,19 @@ func (s *scope) fold(e *code.Expr) *code.Expr {
 		return &code.Expr{Op: code.Literal, Type: e.Type, Pos: e.Pos, Value: value, Constant: true}
 	}
 	return e
+}
+
+// withoutZero reduces x + 0.0 to x, as IBM's compiler does, so that -0 survives it.
+func withoutZero(e *code.Expr) *code.Expr {
+	if e.Op != code.Binary || e.Name != "+" || allConstant(e.Args) {
+		return nil
+	}
+	for i, arg := range e.Args {
+		if other := e.Args[1-i]; arg.Value == 0.0 && other.Op != code.Previous {
+			return other
+		}
+	}
+	return nil
 }
 
 // evaluate returns the value of an operation on scalar literals, or nil if it is left for later.
@@ -188,27 +204,4 @@ func evaluateCast(from, to *schema.Type, value any) any {
 		}
 	}
 	return nil
-}
-
-// settle cuts the floats of every constant that is left over in e.
-func settle(e *code.Expr) *code.Expr {
-	switch {
-	case e == nil:
-	case e.Op == code.Literal:
-		if x, ok := e.Value.(float64); ok {
-			digits := map[schema.Kind]int{schema.Float32: 6, schema.Float64: 15}[e.Type.Kind]
-			cut := *e
-			x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
-			cut.Value = narrow(e.Type, x)
-			return &cut
-		}
-	case !e.Constant || e.Op == code.List || e.Op == code.Set || e.Op == code.Map || e.Op == code.Tuple ||
-		e.Op == code.Cast && e.Type.Kind == schema.Optional && e.Type.Elem == e.Args[0].Type:
-		for i, arg := range e.Args {
-			e.Args[i] = settle(arg)
-		}
-	case e.Op != code.Default && e.Op != code.Rounded && e.Type.Holds(schema.Float32, schema.Float64, schema.Complex32, schema.Complex64):
-		return &code.Expr{Op: code.Rounded, Type: e.Type, Pos: e.Pos, Args: []*code.Expr{e}, Constant: true}
-	}
-	return e
 }

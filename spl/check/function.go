@@ -41,7 +41,7 @@ func (f *function) check() {
 	if f.checked {
 		return
 	}
-	f.checked, f.scope.body = true, &body{function: f.Func}
+	f.checked, f.scope.body = true, newBody(f.Func, "")
 	block := f.def.Function.Body.(*syntax.Block)
 	f.Body = f.scope.stmts(block)
 	if f.Result != voidType && !endsInReturn(block) {

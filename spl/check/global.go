@@ -135,6 +135,8 @@ func (s *scope) requireUnambiguous(name string, pos syntax.Pos, found []symbol) 
 		case first.namespace() != other.namespace():
 			s.errorf(pos, "ambiguous-name", "`%s` could be `%s::%[1]s` or `%[3]s::%[1]s`", name, first.namespace(), other.namespace()).
 				Hint("write the namespace, or import one by name")
+		case first.def.File == other.def.File:
+			// The check of that file reports it, at the second definition.
 		case first.def.File != nil && other.def.File != nil && first.def.File.Toolkit == other.def.File.Toolkit:
 			s.errorf(pos, "ambiguous-name", "`%s` is defined twice", name).
 				See(first.def.File.At(first.def.Name().Pos), "here").See(other.def.File.At(other.def.Name().Pos), "and here")

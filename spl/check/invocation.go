@@ -74,7 +74,7 @@ func (in *Instance) Primitive(written *syntax.Invocation, op Operator, inputs []
 	v.params()
 	v.outputs()
 	v.node.Config = v.scope.settings(written.Config)
-	v.node.Annotations = v.annotations()
+	v.node.Annotations = v.scope.annotations(written.Annotations)
 	return v.node
 }
 
@@ -150,7 +150,7 @@ func (v *invocation) input(name syntax.Ident) *port {
 
 func (v *invocation) logic() {
 	s := v.scope
-	s.body = &body{clause: "state"}
+	s.body = newBody(nil, "state")
 	for _, clause := range v.written.Logic {
 		if clause.Label == "state" {
 			if v.node.State = append(v.node.State, v.clause(s, clause)...); !onlyDeclarations(v.node.State) {
@@ -193,6 +193,6 @@ func (v *invocation) handler(clause *syntax.Logic) {
 		s.errorf(clause.Pos, "duplicate-name", "there is already such an %s clause", clause.Label)
 	}
 	s = s.child()
-	s.body = &body{clause: clause.Label}
+	s.body = newBody(nil, clause.Label)
 	*into = v.clause(s, clause)
 }

@@ -49,7 +49,11 @@ func (s *scope) number(e *syntax.Number) *code.Expr {
 		}
 		return invalid()
 	}
-	return s.literal(t, value, e.Pos)
+	literal := s.literal(t, value, e.Pos)
+	if t.IsFloat() {
+		s.writtenFloats[literal] = true
+	}
+	return literal
 }
 
 func parseNumber(t *schema.Type, digits string) (any, error) {

@@ -56,6 +56,8 @@ func (s *scope) infix(e *syntax.Infix) *code.Expr {
 	case e.Op == "=":
 		s.requireMutable(left, e.Pos)
 		return s.node(code.Assign, "", voidType, e.Pos, left, s.require(right, left.Type, e.Right.Position(), "the value assigned"))
+	case left.Type.Kind == schema.Null && right.Type.Kind == schema.Null:
+		return s.fail(e.Pos, "type-mismatch", "both sides of `%s` are null, which has no type of its own", e.Op)
 	case e.Op == "?:":
 		return s.orElse(left, right, e)
 	case e.Op == "in":

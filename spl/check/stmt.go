@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/spl2js/spl2js/pipes/code"
@@ -16,6 +17,12 @@ type body struct {
 	loops  int
 	// iterated counts, for a variable, the enclosing for loops that go through it.
 	iterated map[*code.Var]int
+	// blamed holds the unset variables that have drawn their error.
+	unset, blamed unset
+}
+
+func newBody(function *code.Func, clause string) *body {
+	return &body{function: function, clause: clause, iterated: map[*code.Var]int{}, unset: unset{}, blamed: unset{}}
 }
 
 func (b *body) enclosingFunction() *code.Func {
@@ -50,6 +57,10 @@ func (s *scope) stmts(written syntax.Stmt) []*code.Stmt {
 	if comments := s.file.Comments.Above(block.End); comments != nil {
 		stmts = append(stmts, &code.Stmt{Kind: code.Remark, Comments: comments})
 	}
+	// Variables that end here need no more tracking.
+	for _, stmt := range stmts {
+		delete(s.body.unset, stmt.Var)
+	}
 	return stmts
 }
 
@@ -82,10 +93,12 @@ func (s *scope) stmt(written syntax.Stmt) []*code.Stmt {
 	case *syntax.Block:
 		stmt.Kind, stmt.Body = code.Block, s.child().stmts(written)
 	case *syntax.If:
-		stmt.Kind, stmt.Expr, stmt.Body = code.If, s.finish(s.condition(written.Condition)), s.child().stmts(written.Then)
+		stmt.Kind, stmt.Expr = code.If, s.finish(s.condition(written.Condition))
+		afterThen := s.body.branch(func() { stmt.Body = s.child().stmts(written.Then) })
 		if written.Else != nil {
 			stmt.Else = s.child().stmts(written.Else)
 		}
+		maps.Copy(s.body.unset, afterThen)
 	case *syntax.While:
 		stmt.Kind, stmt.Expr, stmt.Body = code.While, s.finish(s.condition(written.Condition)), s.child().loopBody(written.Body)
 	case *syntax.For:
@@ -110,6 +123,8 @@ func (s *scope) declaration(written *syntax.Declaration) []*code.Stmt {
 			value = s.finish(s.cast(declarator.Value, t, s.file.At(declarator.Value.Position())))
 		} else if !written.Mutable {
 			s.errorf(declarator.Name.Pos, "uninitialized", "`%s` is not `mutable`, so it needs a value here", v.Name)
+		} else if storage == code.Local {
+			s.body.unset[v] = true
 		}
 		if value.Contains(func(e *code.Expr) bool { return e.Var == v }) {
 			s.errorf(declarator.Name.Pos, "uninitialized", "`%s` is used in its own initializer", v.Name)
@@ -119,10 +134,11 @@ func (s *scope) declaration(written *syntax.Declaration) []*code.Stmt {
 	return stmts
 }
 
-func (s *scope) loopBody(written syntax.Stmt) []*code.Stmt {
+func (s *scope) loopBody(written syntax.Stmt) (stmts []*code.Stmt) {
 	s.body.loops++
-	defer func() { s.body.loops-- }()
-	return s.stmts(written)
+	s.body.branch(func() { stmts = s.stmts(written) })
+	s.body.loops--
+	return stmts
 }
 
 func (s *scope) forLoop(written *syntax.For) *code.Stmt {
@@ -136,9 +152,6 @@ func (s *scope) forLoop(written *syntax.For) *code.Stmt {
 			written.Name.Name, t, collection.Type, collection.Type.Parts()[0])
 	}
 	if collection.Op == code.Variable {
-		if s.body.iterated == nil {
-			s.body.iterated = map[*code.Var]int{}
-		}
 		s.body.iterated[collection.Var]++
 		defer func() { s.body.iterated[collection.Var]-- }()
 	}
@@ -152,6 +165,10 @@ func (s *scope) simple(written *syntax.Simple) *code.Stmt {
 	switch written.Keyword {
 	case "":
 		e := s.finish(s.expr(written.Value))
+		if anyInvalid(e) {
+			// The faulty statement may have been the one to assign.
+			clear(s.body.unset)
+		}
 		if e.Op == code.Default {
 			return &code.Stmt{Kind: code.Remark}
 		}

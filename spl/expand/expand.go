@@ -78,6 +78,7 @@ func (c connection) link(streams []*check.Stream, seen map[*check.Stream]bool) {
 }
 
 func (x *expander) composite(in *check.Instance, at site) {
+	at.annotations = slices.Concat(in.OwnAnnotations(), at.annotations)
 	for _, written := range in.Def.Composite.Graph {
 		if x.invocations++; x.invocations > MaxNodes {
 			if x.invocations == MaxNodes+1 {

@@ -95,7 +95,7 @@ type Port struct {
 // Formal is a parameter of a composite.
 type Formal struct {
 	Pos     Pos
-	Mode    string  `parser:"( @('attribute' | 'function' | 'operator' | 'type') | @'expression'"`
+	Mode    string  `parser:"(?! 'type' (Ident | 'static')) ( @('attribute' | 'function' | 'operator' | 'type') | @'expression'"`
 	Type    Type    `parser:"  ('<' @@ '>')? )"`
 	Name    string  `parser:"@Param"`
 	Default *Actual `parser:"(':' @@)? ';'"`

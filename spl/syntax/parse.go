@@ -36,6 +36,8 @@ func grammarOf[T any]() func() *participle.Parser[T] {
 	return sync.OnceValue(func() *participle.Parser[T] {
 		return participle.MustBuild[T](
 			participle.Lexer(definition{}),
+			// With no backtracking, a failure is always at the first token that cannot fit.
+			participle.UseLookahead(0),
 			plugIn((*parser).startsExpr, (*parser).expr),
 			plugIn((*parser).startsType, (*parser).typ),
 			plugIn((*parser).startsType, (*parser).typeTail),
