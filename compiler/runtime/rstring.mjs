@@ -1,5 +1,5 @@
 // rstring: a JavaScript string in which each code unit is one byte.
-import { outOfRange } from "./errors.mjs";
+import { outOfRange, SplError } from "./errors.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
 
@@ -37,20 +37,30 @@ export function toBytes(s) {
 
 export const ESCAPED = '\\"\0\x07\b\f\n\r\t\v';
 export const ESCAPE_LETTERS = '\\"0abfnrtv';
-const NEEDS_ESCAPE = /[\0-\x1f\x7f"\\]|\xc2[\x80-\x9f]/g;
+/** What needs an escape, and the UTF-8 sequences that may. U+00A0 to U+033F never do. */
+const SUSPECT = /[\0-\x1f\x7f"\\]|\xc2[\x80-\x9f]|[\xcd-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
+/** @type {Map<string, string>} */
+const spellings = new Map();
 
 /**
- * The text form: in quotes, with escapes.
+ * The text form: in quotes, with escapes for what glibc does not count as printable.
  * @param {string} s
  */
 export function quote(s) {
-  return `"${s.replace(NEEDS_ESCAPE, escapeOf)}"`;
+  return `"${s.replace(SUSPECT, (bytes) => spellings.get(bytes) ?? spell(bytes))}"`;
 }
 
-/** @param {string} character */
-function escapeOf(character) {
-  const letter = ESCAPE_LETTERS[ESCAPED.indexOf(character)];
-  return `\\${letter ?? `u${character.charCodeAt(character.length - 1).toString(16).padStart(4, "0")}`}`;
+/** @param {string} bytes One character. */
+function spell(bytes) {
+  const letter = ESCAPE_LETTERS[ESCAPED.indexOf(bytes)];
+  const spelling = letter ? `\\${letter}` : /[\p{Cc}\p{Cn}\u2028\u2029]/u.test(decode(bytes)) ? unicodeEscapes(decode(bytes)) : bytes;
+  if (spellings.size < 1 << 16) spellings.set(bytes, spelling);
+  return spelling;
+}
+
+/** @param {string} text */
+export function unicodeEscapes(text) {
+  return text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /**
@@ -114,6 +124,23 @@ export function trim(s, unwanted) {
 
 /**
  * @param {string} s
+ * @param {string} unwanted
+ */
+export function ltrim(s, unwanted) {
+  const from = findFirstNotOf(s, unwanted);
+  return from < 0 ? "" : s.slice(from);
+}
+
+/**
+ * @param {string} s
+ * @param {string} unwanted
+ */
+export function rtrim(s, unwanted) {
+  return s.slice(0, findLastNotOf(s, unwanted, s.length) + 1);
+}
+
+/**
+ * @param {string} s
  * @param {number} start A negative one shortens the length.
  * @param {number} length
  */
@@ -124,10 +151,81 @@ export function substring(s, start, length) {
 /**
  * @param {string} s
  * @param {string} sought
+ */
+export function findFirst(s, sought, from = 0) {
+  return from > s.length ? -1 : s.indexOf(sought, from);
+}
+
+/**
+ * @param {string} s
+ * @param {string} sought
  * @param {number} from
  */
-export function findFirst(s, sought, from) {
-  return from > s.length ? -1 : s.indexOf(sought, from);
+export function findLast(s, sought, from) {
+  return from < 0 ? -1 : s.lastIndexOf(sought, from);
+}
+
+/**
+ * @param {string} s
+ * @param {string} set
+ */
+export function findFirstOf(s, set, from = 0, wanted = true) {
+  for (let i = Math.max(from, 0); i < s.length; i++) if (holds(set, s.charCodeAt(i)) === wanted) return i;
+  return -1;
+}
+
+/**
+ * @param {string} s
+ * @param {string} set
+ */
+export function findFirstNotOf(s, set, from = 0) {
+  return findFirstOf(s, set, from, false);
+}
+
+/**
+ * @param {string} s
+ * @param {string} set
+ * @param {number} from
+ */
+export function findLastOf(s, set, from, wanted = true) {
+  for (let i = Math.min(from, s.length - 1); i >= 0; i--) if (holds(set, s.charCodeAt(i)) === wanted) return i;
+  return -1;
+}
+
+/**
+ * @param {string} s
+ * @param {string} set
+ * @param {number} from
+ */
+export function findLastNotOf(s, set, from) {
+  return findLastOf(s, set, from, false);
+}
+
+/**
+ * The first byte, which C++ takes as signed. IBM's runtime gives 0 for any bounded string.
+ * @param {string} s
+ * @param {number} bound
+ */
+export function toCharacterCode(s, bound) {
+  return bound > 0 ? 0 : ((s.charCodeAt(0) << 24) >> 24) >>> 0;
+}
+
+/**
+ * @param {{ value: string }} target
+ * @param {string} s
+ * @param {number} bound
+ */
+export function append(target, s, bound) {
+  target.value = (target.value + s).slice(0, bound);
+}
+
+/**
+ * What C sees of a string.
+ * @param {string} s
+ */
+export function beforeNul(s) {
+  const end = s.indexOf("\0");
+  return end < 0 ? s : s.slice(0, end);
 }
 
 /** The delimiters last used, as a flag for each byte. */
@@ -155,4 +253,20 @@ export function tokenize(s, delimiters, keepEmpty) {
   }
   if (keepEmpty || start < s.length) tokens.push(s.slice(start));
   return tokens;
+}
+
+/**
+ * Splits a string of either kind, at any one of the delimiters or at all of them in a row.
+ * @param {string} s
+ * @param {string} delimiters
+ * @param {boolean} keepEmpty
+ * @param {boolean} anyOne
+ * @param {string[]} tokens Receives the result.
+ */
+export function tokenizeInto(s, delimiters, keepEmpty, anyOne, tokens, splitAtAnyOne = tokenize) {
+  if (!anyOne && delimiters === "") throw new SplError("tokenize cannot split at an empty delimiter");
+  tokens.length = 0;
+  for (const token of anyOne ? splitAtAnyOne(s, delimiters, keepEmpty) : s.split(delimiters)) {
+    if (keepEmpty || token !== "") tokens.push(token);
+  }
 }
