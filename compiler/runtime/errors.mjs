@@ -47,3 +47,8 @@ export function divisionByZero() {
 export function badPort(port) {
   throw new SplError(`there is no output port ${port} for what is being submitted`);
 }
+
+/** @returns {never} */
+export function abort() {
+  throw uncatchable(new SplError("the application called abort()"));
+}

@@ -2,10 +2,13 @@
 import { combine, ofInteger } from "./hashing.mjs";
 import * as int64 from "./int64.mjs";
 
+/** @import { Application } from "./running.mjs" */
 /** @import { Scanner } from "./scanning.mjs" */
 /** @typedef {Readonly<{ seconds: int64.Int64, nanoseconds: number, machineId: number }>} Timestamp */
 
 const BILLION = 1e9;
+/** @type {Record<string, number>} For each Sys.Resolution. */
+const TICKS_PER_SECOND = { Milliseconds: 1e3, Microseconds: 1e6, Nanoseconds: BILLION };
 
 /**
  * @param {int64.Int64} seconds
@@ -91,4 +94,75 @@ export function read(input) {
   const t = create(input.expect("(").int64(), input.expect(",").uint32(), input.accept(",") ? input.int32() : 0);
   input.expect(")");
   return t;
+}
+
+/** @param {Application} app */
+export function now(app) {
+  return fromTicks(app.host.wallClock(), "Microseconds");
+}
+
+/** @param {Application} app */
+export function nowInSeconds(app) {
+  return toFloat64(now(app));
+}
+
+/**
+ * IBM's runtime does not borrow: a sum of nanoseconds below 0 wraps as a uint32.
+ * @param {Timestamp} t
+ * @param {int64.Int64} nanoseconds
+ */
+export function addNanoseconds(t, nanoseconds) {
+  const sum = t.nanoseconds + Number(int64.remainder(nanoseconds, BILLION));
+  return create(int64.add(t.seconds, int64.divide(nanoseconds, BILLION)), sum >>> 0, t.machineId);
+}
+
+/**
+ * @param {Timestamp} a
+ * @param {Timestamp} b
+ */
+export function diffAsNanos(a, b) {
+  return int64.signed(int64.add(int64.multiply(int64.subtract(a.seconds, b.seconds), BILLION), a.nanoseconds - b.nanoseconds));
+}
+
+/**
+ * The fraction of a negative count wraps, as in addNanoseconds.
+ * @param {int64.Int64} ticks
+ * @param {string} resolution
+ */
+export function fromTicks(ticks, resolution) {
+  const perSecond = TICKS_PER_SECOND[resolution];
+  const nanoseconds = Number(int64.remainder(ticks, perSecond)) * (BILLION / perSecond);
+  return create(int64.divide(ticks, perSecond), nanoseconds >>> 0);
+}
+
+/**
+ * Counts ticks, and stops at the greatest int64.
+ * @param {Timestamp} t
+ * @param {string} resolution
+ */
+export function toTicks(t, resolution) {
+  return int64.signed(countTicks(t.seconds, t.nanoseconds, resolution, 2n ** 63n - 1n));
+}
+
+/**
+ * @param {Timestamp} t
+ * @param {string} resolution
+ */
+export function toUnsignedTicks(t, resolution) {
+  return countTicks(int64.unsigned(t.seconds), t.nanoseconds, resolution, 2n ** 64n - 1n);
+}
+
+/**
+ * @param {int64.Int64} seconds
+ * @param {number} nanoseconds
+ * @param {string} resolution
+ * @param {bigint} most
+ */
+function countTicks(seconds, nanoseconds, resolution, most) {
+  const perSecond = TICKS_PER_SECOND[resolution];
+  const fraction = Math.floor(nanoseconds / (BILLION / perSecond));
+  const near = Number(seconds) * perSecond + fraction;
+  if (Math.abs(near) < 2 ** 52) return near;
+  const ticks = BigInt(seconds) * BigInt(perSecond) + BigInt(fraction);
+  return int64.fromBigInt(ticks < most ? ticks : most);
 }
