@@ -71,7 +71,9 @@ func (n *Namespace) Names() []string {
 // Program is the set of toolkits that an application sees. It is safe for concurrent use.
 type Program struct {
 	// Toolkits starts with the application's own.
-	Toolkits   []*Toolkit
+	Toolkits []*Toolkit
+	// Relocate gives the URL, relative to the module, of the copy of a place. If nil, the original is used.
+	Relocate   func(Place) string
 	namespaces sync.Map
 }
 
