@@ -31,6 +31,11 @@ import (
 //	#assignFrom(A, B)  the function that copies common attributes
 //	#textOf($0)        the argument's text form
 //	#bytesOf($0)       the argument cast to rstring
+//	#elements($0)      the argument's elements or keys, as an array in IBM's order
+//	#inline(abs, $0)   an operation of package codec, done in line on arguments
+//	#arithmetic(T)     an object with the zero and the operations of a numeric type
+//
+// Beside SPL's constraints, a guard may ask for "plain": a type whose values native searches find.
 var directive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#(\w+)(?:\(([^()]*)\))?`) })
 
 func rowOf(e *code.Expr) *builtin.Row { return builtin.Find(e.Name, e.Overload.Signature) }
@@ -50,7 +55,10 @@ func typeNamed(e *code.Expr, name string) *schema.Type {
 
 func templateOf(e *code.Expr) (string, bool) {
 	for _, lowering := range rowOf(e).Lowerings {
-		if lowering.Subject == "" || typeNamed(e, lowering.Subject).Satisfies(lowering.Constraint) {
+		if lowering.Subject == "" {
+			return lowering.Template, true
+		}
+		if t := typeNamed(e, lowering.Subject); t.Satisfies(lowering.Constraint) || lowering.Constraint == "plain" && codec.IsOwnKey(t) {
 			return lowering.Template, true
 		}
 	}
@@ -84,23 +92,37 @@ func (b *Body) builtin(e *code.Expr) js.Expr {
 	if call.IsSimple() {
 		return call
 	}
+	if e.Name == "spl.collection::concat" && e.Args[0].Type == e.Args[1].Type {
+		// IBM's runtime cuts two lists of one bound to it, although the result's type has none.
+		call = codec.Truncate(e.Args[0].Type, call)
+	}
 	return b.Program.At(e.Pos, codec.Truncate(e.Type, call))
 }
 
 func (b *Body) directive(e *code.Expr, name string, operands []string, args []any) js.Expr {
 	p := b.Program
+	argument := func(operand string) js.Expr {
+		i, _ := strconv.Atoi(operand[1:])
+		return args[i].(js.Expr)
+	}
 	switch name {
+	case "inline":
+		var values []js.Expr
+		for _, operand := range operands[1:] {
+			values = append(values, argument(operand))
+		}
+		return p.Apply(operands[0], typeNamed(e, operands[1]), values...)
 	case "app":
 		return js.Name("app")
 	case "operator":
 		return b.Operator()
 	}
 	t := typeNamed(e, operands[0])
-	argument := func() js.Expr {
-		i, _ := strconv.Atoi(operands[0][1:])
-		return args[i].(js.Expr)
-	}
 	switch name {
+	case "arithmetic":
+		return p.Arithmetic(t)
+	case "elements":
+		return p.Elements(t, argument(operands[0]))
 	case "zero":
 		return p.Zero(t)
 	case "bound":
@@ -110,9 +132,9 @@ func (b *Body) directive(e *code.Expr, name string, operands []string, args []an
 	case "assignFrom":
 		return p.AssignFrom(t, typeNamed(e, operands[1]))
 	case "textOf":
-		return p.Apply("text", t, argument())
+		return p.Apply("text", t, argument(operands[0]))
 	case "bytesOf":
-		return p.Cast(t, schema.Of(schema.Rstring), argument())
+		return p.Cast(t, schema.Of(schema.Rstring), argument(operands[0]))
 	}
 	return p.Func(name, t)
 }
@@ -123,6 +145,10 @@ func (b *Body) builtinArgument(e *code.Expr, i int) js.Expr {
 	arg := e.Args[i]
 	if slices.Contains(e.Overload.Mutable, i) {
 		return b.mutableArgument(arg)
+	}
+	if key := e.Type.Key; key != nil && (arg.Type == key || arg.Type.Kind == schema.List && arg.Type.Elem == key && key.Height() > 0) {
+		// Copies of a table share its keys, so they must belong to no variable.
+		return b.Kept(arg)
 	}
 	if len(e.Overload.Mutable) == 0 || rowOf(e).Deep {
 		return b.Expr(arg)

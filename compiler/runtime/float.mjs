@@ -91,6 +91,31 @@ export function toDigits(x, digits) {
   return Number.isFinite(x) ? Number(general(x, digits)) : x;
 }
 
+/**
+ * Halves go away from zero.
+ * @param {number} x
+ */
+export function round(x) {
+  return x < 0 ? -Math.round(-x) : Math.round(x);
+}
+
+/**
+ * C's pow, for which 1 to any power is 1.
+ * @param {number} x
+ * @param {number} y
+ */
+export function pow(x, y) {
+  return x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y;
+}
+
+/**
+ * Below zero, the square root gives the processor's own NaN, as C's log does.
+ * @param {number} x
+ */
+export function log(x) {
+  return x < 0 ? Math.sqrt(x) : Math.log(x);
+}
+
 let nans = 0;
 
 /**

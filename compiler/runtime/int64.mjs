@@ -60,6 +60,11 @@ export function subtract(a, b) {
   return signed(BigInt(a) - BigInt(b));
 }
 
+/** @param {Int64} n */
+export function abs(n) {
+  return n < 0 ? subtract(0, n) : n;
+}
+
 /**
  * Adding 0 turns -0 into 0.
  * @param {Int64} a

@@ -1,5 +1,6 @@
 // list<T>: an Array.
 import { outOfRange, SplError } from "./errors.mjs";
+import { introsort } from "./sorting.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
 
@@ -101,12 +102,67 @@ export function natural(a, b) {
 }
 
 /**
+ * Sorts in place, and leaves ties as IBM's runtime does.
  * @template T
  * @param {T[]} list
  * @param {(a: T, b: T) => number} compare
  */
 export function sort(list, compare) {
-  return list.sort(compare);
+  introsort(list, compare);
+  return list;
+}
+
+/**
+ * @template T
+ * @param {T[]} list
+ * @param {(a: T, b: T) => number} compare
+ */
+export function sortIndices(list, compare) {
+  return sort(range(0, list.length, 1), (i, j) => compare(list[i], list[j]));
+}
+
+/**
+ * @template T
+ * @param {T[]} list
+ * @param {T} value
+ * @param {number} index One outside the list stands for the nearer end.
+ */
+export function insert(list, value, index) {
+  list.splice(Math.max(index, 0), 0, value);
+  return list;
+}
+
+/**
+ * @template T
+ * @param {T[]} list
+ * @param {T[]} values May be the list itself.
+ * @param {number} index
+ */
+export function insertAll(list, values, index) {
+  return appendAll(list, values.concat(list.slice(Math.max(index, 0))), Math.min(Math.max(index, 0), list.length));
+}
+
+/**
+ * @template T
+ * @param {T[]} list
+ * @param {T[]} values May be the list itself.
+ */
+export function appendAll(list, values, start = list.length) {
+  for (let i = 0, count = values.length; i < count; i++) list[start + i] = values[i];
+  return list;
+}
+
+/**
+ * Removes those of the positions from first to last that exist.
+ * @template T
+ * @param {T[]} list
+ * @param {number} first
+ */
+export function remove(list, first, last = first) {
+  const start = Math.max(first, 0);
+  if (start === 0 && last === 0) list.shift();
+  else list.splice(start, last - start + 1);
+  return list;
 }
 
 /**

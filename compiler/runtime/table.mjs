@@ -21,9 +21,21 @@ import { bucket, combine } from "./hashing.mjs";
  * @typedef {(value: T) => unknown} KeyOf
  */
 
+/** The sizes that a table may have. It grows to the first that is at least twice its last. */
 const BUCKET_COUNTS = [
-  11, 23, 47, 97, 199, 409, 823, 1741, 3739, 7517, 15173, 30727, 62233, 126271, 256279, 520241, 1056323, 2144977,
-  4355707, 8844859, 17961079, 36473443,
+  11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97, 103, 109, 113, 127, 137, 139, 149,
+  157, 167, 179, 193, 199, 211, 227, 241, 257, 277, 293, 313, 337, 359, 383, 409, 439, 467, 503, 541, 577, 619, 661,
+  709, 761, 823, 887, 953, 1031, 1109, 1193, 1289, 1381, 1493, 1613, 1741, 1879, 2029, 2179, 2357, 2549, 2753, 2971,
+  3209, 3469, 3739, 4027, 4349, 4703, 5087, 5503, 5953, 6427, 6949, 7517, 8123, 8783, 9497, 10273, 11113, 12011, 12983,
+  14033, 15173, 16411, 17749, 19183, 20753, 22447, 24281, 26267, 28411, 30727, 33223, 35933, 38873, 42043, 45481, 49201,
+  53201, 57557, 62233, 67307, 72817, 78779, 85229, 92203, 99733, 107897, 116731, 126271, 136607, 147793, 159871, 172933,
+  187091, 202409, 218971, 236897, 256279, 277261, 299951, 324503, 351061, 379787, 410857, 444487, 480881, 520241,
+  562841, 608903, 658753, 712697, 771049, 834181, 902483, 976369, 1056323, 1142821, 1236397, 1337629, 1447153, 1565659,
+  1693859, 1832561, 1982627, 2144977, 2320627, 2510653, 2716249, 2938679, 3179303, 3439651, 3721303, 4026031, 4355707,
+  4712381, 5098259, 5515729, 5967347, 6456007, 6984629, 7556579, 8175383, 8844859, 9569143, 10352717, 11200489,
+  12117689, 13109983, 14183539, 15345007, 16601593, 17961079, 19431899, 21023161, 22744717, 24607243, 26622317,
+  28802401, 31160981, 33712729, 36473443, 39460231, 42691603, 46187573, 49969847, 54061849, 58488943, 63278561,
+  68460391, 74066549,
 ];
 
 /**
@@ -94,6 +106,7 @@ export class ValueMap extends ValueTable {
     const entry = this.items.get(id);
     if (entry) entry[1] = value;
     else this.items.set(id, [key, value]);
+    return this;
   }
 }
 
@@ -115,6 +128,7 @@ export class ValueSet extends ValueTable {
   add(element) {
     const id = this.keyOf(element);
     if (!this.items.has(id)) this.items.set(id, [element, element]);
+    return this;
   }
 }
 
@@ -130,11 +144,21 @@ export function get(map, key) {
 }
 
 /**
+ * @param {number} buckets
+ * @param {number} size What the table must make room for.
+ */
+function grown(buckets, size = 0) {
+  const least = Math.max(2 * buckets, size);
+  return BUCKET_COUNTS.find((count) => count >= least) ?? least;
+}
+
+/**
  * The number of buckets that the table has reached.
  * @param {Table<any>} table
  */
 function bucketsOf({ size, buckets = BUCKET_COUNTS[0] }) {
-  return size <= buckets ? buckets : (BUCKET_COUNTS.find((count) => count >= size) ?? size);
+  while (buckets < size) buckets = grown(buckets);
+  return buckets;
 }
 
 /**
@@ -146,11 +170,11 @@ function bucketsOf({ size, buckets = BUCKET_COUNTS[0] }) {
  */
 export function entries(table, hashOf) {
   const inserted = [...table.entries()];
-  if (inserted.length < 2) return inserted;
+  if (inserted.length < 2 || "slots" in table) return inserted;
   const hashes = inserted.map(([key]) => hashOf(key));
   /** @type {number[]} */
   let order = [];
-  for (let count = table.buckets ?? BUCKET_COUNTS[0]; order.length < inserted.length; count = bucketsOf(/** @type {any} */ ({ size: count + 1 }))) {
+  for (let count = table.buckets ?? BUCKET_COUNTS[0]; order.length < inserted.length; count = grown(count)) {
     // Growing re-inserts the entries in the old order. Each insertion goes to the front of its bucket.
     while (order.length < Math.min(count, inserted.length)) order.push(order.length);
     const fronts = new Int32Array(count).fill(-1);
@@ -191,7 +215,8 @@ function fill(table, contents, copyValue) {
 
 /**
  * @template K
- * @param {Table<K>} table
+ * @template {Table<K>} T
+ * @param {T} table
  * @param {K} key
  * @param {(key: K) => Hash} hashOf
  */
@@ -202,6 +227,54 @@ export function remove(table, key, hashOf) {
     fill(table, backwards);
   }
   table.delete(key);
+  return table;
+}
+
+/**
+ * @template K
+ * @template {{ add(element: K): unknown }} S
+ * @param {S} set
+ * @param {K[]} elements
+ */
+export function addAll(set, elements) {
+  for (const element of elements) set.add(element);
+  return set;
+}
+
+/**
+ * Like addAll, but first grows once, far enough for all the elements to be new.
+ * @template K
+ * @param {(Set<K> | ValueSet<K>) & { buckets?: number }} set
+ * @param {K[]} elements
+ * @param {(key: K) => Hash} hashOf
+ */
+export function addRange(set, elements, hashOf) {
+  const buckets = bucketsOf(set);
+  if (set.size + elements.length > buckets) {
+    const present = keys(set, hashOf);
+    set.buckets = grown(buckets, set.size + elements.length);
+    set.clear();
+    addAll(set, present);
+  }
+  addAll(set, elements);
+}
+
+/**
+ * @template K
+ * @param {K[]} elements
+ * @param {Table<K>} set
+ */
+export function within(elements, set) {
+  return elements.filter((element) => set.has(element));
+}
+
+/**
+ * @template K
+ * @param {K[]} elements
+ * @param {Table<K>} set
+ */
+export function outside(elements, set) {
+  return elements.filter((element) => !set.has(element));
 }
 
 /**
