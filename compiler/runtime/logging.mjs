@@ -3,15 +3,15 @@ import { decode } from "./rstring.mjs";
 
 /** @import { Application, Operator } from "./running.mjs" */
 
-/** @type {Record<string, number>} As the options -l and -t count them. */
-const RANKS = { error: 1, warn: 2, info: 3, debug: 4, trace: 5 };
+/** @type {Record<string, number>} */
+const RANKS = { off: 0, error: 1, warn: 2, info: 3, debug: 4, trace: 5 };
 
 /**
  * @param {Application} app
  * @param {string} level
  */
 export function isTraceable(app, level) {
-  return RANKS[level] <= (app.host.levels?.trace ?? RANKS.error);
+  return RANKS[level] <= RANKS[app.host.traceLevel];
 }
 
 /**
@@ -19,7 +19,7 @@ export function isTraceable(app, level) {
  * @param {string} level
  */
 export function isLoggable(app, level) {
-  return RANKS[level] <= (app.host.levels?.log ?? RANKS.error);
+  return RANKS[level] <= RANKS[app.host.logLevel];
 }
 
 /**
@@ -52,6 +52,6 @@ export function log(app, operator, level, message, aspect = "") {
 function write({ host, stdout }, operator, level, message, aspect) {
   // On a terminal, what was printed first must show first.
   stdout.flush();
-  const time = new Date(host.wallClock() / 1000).toISOString();
+  const time = new Date(host.clock.wall() * 1000).toISOString();
   host.log(`${time} ${level.toUpperCase()} ${operator.name}${decode(`${aspect && ` [${aspect}]`}: ${message}`)}`);
 }

@@ -98,7 +98,7 @@ export function read(input) {
 
 /** @param {Application} app */
 export function now(app) {
-  return fromTicks(app.host.wallClock(), "Microseconds");
+  return fromTicks(Math.round(app.host.clock.wall() * 1e6), "Microseconds");
 }
 
 /** @param {Application} app */
