@@ -100,18 +100,23 @@ type Field struct {
 	Value Expr
 }
 
+// Key is the key of a property in an object literal.
+func Key(name string) string {
+	switch {
+	case name == "__proto__":
+		// Written plainly, it would set the prototype.
+		return `["__proto__"]`
+	case !isIdentifier(name):
+		return Quote(name).Text
+	}
+	return name
+}
+
 // Object is an object literal.
 func Object(fields ...Field) Expr {
 	parts := make([]string, len(fields))
 	for i, field := range fields {
-		key := field.Name
-		switch {
-		case key == "__proto__":
-			// Written plainly, it would set the prototype.
-			key = `["__proto__"]`
-		case !isIdentifier(key):
-			key = Quote(key).Text
-		}
+		key := Key(field.Name)
 		if parts[i] = key; field.Value.Text != key || reservedWords[key] {
 			parts[i] += ": " + field.Value.within(Assignment)
 		}

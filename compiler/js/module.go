@@ -19,6 +19,7 @@ type Module struct {
 	helpers   map[any]Expr
 	routines  []*Routine
 	positions []diag.Pos
+	bindings  map[string]*Binding
 }
 
 // NewModule returns an empty module in which the given names are taken.

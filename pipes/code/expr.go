@@ -98,15 +98,17 @@ type Var struct {
 	Pos     diag.Pos
 }
 
-// Func is a function written in SPL.
+// Func is a function of the user's.
 type Func struct {
 	Namespace, Name string
 	Params          []*Var
 	Result          *schema.Type
 	Body            []*Stmt
 	Stateful        bool
-	Pos             diag.Pos
-	Comments        []string
+	// Native says that it was written in C++ or Java. It then has no body, and needs a binding.
+	Native   bool
+	Pos      diag.Pos
+	Comments []string
 }
 
 // Const returns a literal.

@@ -59,3 +59,8 @@ func (p Pos) after(file string) string {
 	}
 	return fmt.Sprintf("%s:%d:%d", file, p.Line, p.Column)
 }
+
+// Excerpt returns a source of which only one line is known.
+func Excerpt(path string, line int, text string) *Source {
+	return &Source{Path: path, Name: path, Text: strings.Repeat("\n", max(line-1, 0)) + text}
+}

@@ -207,5 +207,8 @@ func (s *scope) intrinsic(row *builtin.Row, call *code.Expr, e *syntax.Call) *co
 		}
 		return text(s.instance.Name)
 	}
+	if folder := s.folderValue(row.Name, e.Pos); folder != nil {
+		return folder
+	}
 	return s.namedValue(row.Name, call, e)
 }
