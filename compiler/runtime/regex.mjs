@@ -1,0 +1,127 @@
+// Searches with a parsed pattern: by a native RegExp wherever that gives the same answer.
+import { Machine } from "./regexMachine.mjs";
+import { contains, widths } from "./regexTree.mjs";
+
+/** @import { Match } from "./regexMachine.mjs" */
+/** @import { PatternReader, Tree } from "./regexTree.mjs" */
+
+/**
+ * @param {Tree} tree
+ * @returns {string}
+ */
+function sourceOf(tree) {
+  switch (tree.kind) {
+    case "sequence":
+      return tree.parts.map(sourceOf).join("");
+    case "choice":
+      return `(?:${tree.parts.map(sourceOf).join("|")})`;
+    case "group":
+      return `(${sourceOf(tree.body)})`;
+    case "repeat":
+      return `(?:${sourceOf(tree.body)}){${tree.min},${tree.max === Infinity ? "" : tree.max}}${tree.lazy ? "?" : ""}`;
+    case "look":
+      return `(?${tree.behind ? "<" : ""}${tree.negated ? "!" : "="}${sourceOf(tree.body)})`;
+    default:
+      return "source" in tree ? tree.source : "";
+  }
+}
+
+/** @param {Tree} tree */
+const isGroup = (tree) => tree.kind === "group";
+/** @param {Tree} tree */
+const isFork = (tree) => tree.kind === "choice" || (tree.kind === "repeat" && tree.min < tree.max);
+
+/**
+ * Whether JavaScript lacks a construct, or gives it another meaning. It refuses a round of a
+ * repeat that matches nothing, forgets groups at each round, and reads backwards to look behind.
+ * @param {Tree} tree
+ */
+function isForeign(tree) {
+  if (tree.kind === "repeat") {
+    return widths(tree.body)[0] === 0 || (tree.max > 1 && contains(tree.body, (part) => isFork(part) && contains(part, isGroup)));
+  }
+  return tree.kind === "look" ? tree.behind && contains(tree.body, isGroup) : ["atomic", "reference", "mark", "resume"].includes(tree.kind);
+}
+
+/**
+ * Whether a match that is not the longest could be the first to be found. With one greedy repeat
+ * as the only fork, it could not.
+ * @param {Tree} tree
+ */
+function mayStopShort(tree) {
+  let forks = 0;
+  return contains(tree, (part) => part.kind === "choice" || (isFork(part) && ++forks > 1));
+}
+
+export class Regex {
+  /** @type {Machine | undefined} */
+  #machine;
+
+  /**
+   * @param {PatternReader & { parse(): Tree, wide: boolean }} parser
+   * @param {boolean} longest The rule of POSIX, that of all the leftmost matches the longest wins.
+   */
+  constructor(parser, longest = false) {
+    const tree = (this.tree = parser.parse());
+    this.names = parser.names;
+    this.rules = { groups: parser.groups, wide: parser.wide, longest };
+    // glibc takes no longer over nested repeats than over others, and nor does the machine.
+    const mayExplode = longest && contains(tree, (part) => part.kind === "repeat" && part.max > 1 && contains(part.body, isFork));
+    this.native = mayExplode || contains(tree, isForeign) ? undefined : new RegExp(sourceOf(tree), parser.wide ? "gu" : "g");
+    this.mayStopShort = longest && mayStopShort(tree);
+  }
+
+  get machine() {
+    return (this.#machine ??= new Machine(this.tree, this.rules));
+  }
+
+  /**
+   * @param {string} text
+   * @returns {Match | null}
+   */
+  search(text, from = 0) {
+    const { native } = this;
+    if (!native) return this.machine.search(text, from);
+    native.lastIndex = from;
+    const match = native.exec(text);
+    return match && this.mayStopShort && native.lastIndex < text.length ? this.machine.search(text, match.index) : match;
+  }
+
+  /**
+   * The match and then its groups, with "" for any that took no part.
+   * @param {string} text
+   */
+  groups(text) {
+    const match = this.search(text);
+    if (!match) return [];
+    const groups = [];
+    for (let i = 0; i < match.length; i++) groups.push(match[i] ?? "");
+    return groups;
+  }
+}
+
+/** @param {Match} match */
+export function endOf(match) {
+  return match.index + (match[0] ?? "").length;
+}
+
+const MOST_CACHED = 512;
+
+/**
+ * Makes a function remember its latest results.
+ * @template T
+ * @param {(pattern: string) => T} compile
+ * @returns {(pattern: string) => T}
+ */
+export function cached(compile) {
+  /** @type {Map<string, T>} */
+  const cache = new Map();
+  return (pattern) => {
+    let compiled = cache.get(pattern);
+    if (compiled === undefined) {
+      if (cache.size === MOST_CACHED) cache.clear();
+      cache.set(pattern, (compiled = compile(pattern)));
+    }
+    return compiled;
+  };
+}
