@@ -18,6 +18,11 @@ func init() {
 	}
 }
 
+// OperatorName is a word for a binary operator, to build names from.
+func OperatorName(op string) string {
+	return operationNames[op] + map[string]string{"==": "equal", "!=": "unequal", "<": "below", "<=": "atMost", ">": "above", ">=": "atLeast"}[op]
+}
+
 // Binary writes a binary operator on a scalar type. The count of a shift is a number.
 func (c *Codec) Binary(op string, t *schema.Type, a, b js.Expr) js.Expr {
 	name, arithmetic := operationNames[op]

@@ -29,6 +29,8 @@ func (c *Codec) Cast(from, to *schema.Type, value js.Expr) js.Expr {
 		return c.castCollection(from, to, value)
 	case from.Kind == schema.Tuple && to.Kind == schema.Tuple:
 		return js.Call(c.CastFunc(from, to), value)
+	case from.IsDecimal() || to.IsDecimal() || to.IsComplex():
+		return c.castNumberObject(from, to, value)
 	}
 	return c.castScalar(from, to, value)
 }
@@ -48,14 +50,44 @@ func (c *Codec) CastFunc(from, to *schema.Type) js.Expr {
 func (c *Codec) castCollection(from, to *schema.Type, value js.Expr) js.Expr {
 	switch {
 	case from.Kind == schema.Map:
-		return c.Collect(to, js.F("@table.entries($0, $1).map(([k, v]) => [$2, $3])", value, c.Func("hash", from.Key),
-			js.Call(c.CastFunc(from.Key, to.Key), js.Name("k")), js.Call(c.CastFunc(from.Elem, to.Elem), js.Name("v"))))
+		entries := c.mapEntries(from, value, c.CastFunc(from.Key, to.Key), c.CastFunc(from.Elem, to.Elem))
+		if from.Key != to.Key && to.Bound == 0 {
+			return js.F("@table.ensureAll($0, $1)", c.Zero(to), entries)
+		}
+		return c.Collect(to, entries)
 	case from.Elem != to.Elem:
 		return c.Collect(to, js.F("$0.map($1)", c.Elements(from, value), c.CastFunc(from.Elem, to.Elem)))
 	case from.Kind == schema.List && to.Bound == 0:
 		return js.F("$0.slice()", value)
 	}
 	return c.Collect(to, c.Elements(from, value))
+}
+
+// mapEntries is an array of a map's entries, in IBM's order, with a function applied to each half.
+func (c *Codec) mapEntries(t *schema.Type, value, key, element js.Expr) js.Expr {
+	return js.F("$0.map(([k, v]) => [$1(k), $2(v)])", c.Entries(t, value), key, element)
+}
+
+// castNumberObject writes a cast to or from a decimal or complex number.
+func (c *Codec) castNumberObject(from, to *schema.Type, value js.Expr) js.Expr {
+	switch {
+	case to.IsComplex() && from.Kind == schema.List:
+		if isWide(from.Elem) || from.Elem.IsDecimal() {
+			value = c.Cast(from, schema.ListOf(schema.Of(schema.Float64)), value)
+		}
+		return js.F(Home(to)+".fromList($0)", value)
+	case to.IsComplex() && from.IsReal():
+		return js.F(Home(to)+".create($0, 0)", c.Cast(from, schema.Of(schema.Float64), value))
+	case from.IsIntegral():
+		return js.F(Home(to)+".fromInteger($0)", value)
+	case from.IsFloat():
+		return js.F(Home(to)+".fromFloat($0)", value)
+	case to.IsIntegral():
+		return castInteger(schema.Of(schema.Int64), to, js.F(Home(from)+".toInt64($0)", value))
+	case to.IsFloat():
+		return js.F(Home(from)+"."+js.Camel("to", to.Kind.String())+"($0)", value)
+	}
+	return js.F(Home(to)+".convert($0)", value)
 }
 
 func (c *Codec) castScalar(from, to *schema.Type, value js.Expr) js.Expr {
@@ -77,7 +109,7 @@ func (c *Codec) castScalar(from, to *schema.Type, value js.Expr) js.Expr {
 		return castInteger(schema.Of(schema.Int64), to, js.F("@int64.fromFloat($0)", value))
 	case from.IsFloat() && to.IsIntegral():
 		return narrow(to, js.F("@integer.fromFloat($0)", value))
-	case to.Is(schema.List, schema.Float32, schema.Float64) || to.IsIntegral():
+	case to.Is(schema.List, schema.Float64):
 		return Truncate(to, js.F(Home(from)+"."+js.Camel("to", to.Kind.String())+"($0)", value))
 	}
 	return js.F(Home(to)+"."+js.Camel("from", from.Kind.String())+"($0)", value)

@@ -104,6 +104,11 @@ func (c *Codec) Elements(t *schema.Type, value js.Expr) js.Expr {
 	return js.F("@table.keys($0, $1)", value, c.Func("hash", t.Key))
 }
 
+// Entries is an array of the [key, value] pairs of a map, in IBM's order.
+func (c *Codec) Entries(t *schema.Type, value js.Expr) js.Expr {
+	return js.F("@table.entries($0, $1)", value, c.Func("hash", t.Key))
+}
+
 // key gives a primitive value that is the same for two values exactly when they are equal.
 func (c *Codec) key(t *schema.Type, args []js.Expr) js.Expr {
 	value := args[0]

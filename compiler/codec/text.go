@@ -10,6 +10,7 @@ func init() {
 	for _, name := range []string{"text", "briefText"} {
 		register(name, "value", func(c *Codec, t *schema.Type, args []js.Expr) js.Expr { return c.text(name, t, args[0]) })
 	}
+	register("asWritten", "value", (*Codec).asWritten)
 	register("read", "input", func(c *Codec, t *schema.Type, args []js.Expr) js.Expr { return c.read(t, args[0]) })
 }
 
@@ -84,13 +85,23 @@ func (c *Codec) read(t *schema.Type, input js.Expr) js.Expr {
 	return js.F(Home(t)+".read($0)", input)
 }
 
-// Round cuts the floats in a value to the digits of their text form.
-func (c *Codec) Round(t *schema.Type, value js.Expr) js.Expr {
-	switch t.Kind {
-	case schema.Float32:
+// asWritten gives what a value becomes when IBM's compiler writes it as text and reads it back.
+func (c *Codec) asWritten(t *schema.Type, args []js.Expr) js.Expr {
+	switch value := args[0]; {
+	case !t.Holds(schema.Float32, schema.Float64, schema.Complex32, schema.Complex64, schema.Decimal32, schema.Decimal64, schema.Decimal128):
+		return value
+	case t.Kind == schema.Float32:
 		return js.F("Math.fround(@float.toDigits($0, 6))", value)
-	case schema.Float64:
+	case t.Kind == schema.Float64:
 		return js.F("@float.toDigits($0, 15)", value)
+	case t.Kind == schema.Optional:
+		return js.F("@optional.map($0, $1)", value, c.Func("asWritten", t.Elem))
+	case t.Kind == schema.Tuple:
+		return Tuple(t, eachAttribute(t, func(a schema.Attribute) js.Expr { return c.Apply("asWritten", a.Type, js.Property(value, a.Name)) }))
+	case t.Kind == schema.Map:
+		return c.Collect(t, c.mapEntries(t, value, c.Func("asWritten", t.Key), c.Func("asWritten", t.Elem)))
+	case t.IsCollection():
+		return c.Collect(t, js.F("$0.map($1)", c.Elements(t, value), c.Func("asWritten", t.Elem)))
 	}
-	return c.parse(t, c.Apply("text", t, value))
+	return js.F(Home(t)+".asWritten($0)", args)
 }

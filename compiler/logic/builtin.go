@@ -146,8 +146,7 @@ func (b *Body) builtinArgument(e *code.Expr, i int) js.Expr {
 	if slices.Contains(e.Overload.Mutable, i) {
 		return b.mutableArgument(arg)
 	}
-	if key := e.Type.Key; key != nil && (arg.Type == key || arg.Type.Kind == schema.List && arg.Type.Elem == key && key.Height() > 0) {
-		// Copies of a table share its keys, so they must belong to no variable.
+	if t := e.Type; hasContainerKeys(t) && t.Key != nil && (arg.Type == t.Key || arg.Type.Kind == schema.List && arg.Type.Elem == t.Key) {
 		return b.Kept(arg)
 	}
 	if len(e.Overload.Mutable) == 0 || rowOf(e).Deep {

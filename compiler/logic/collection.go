@@ -12,10 +12,18 @@ func (b *Body) index(subject *code.Expr, container, key js.Expr) js.Expr {
 	switch t := subject.Type; {
 	case t.Kind == schema.Map:
 		return js.F("@table.get($0, $1)", container, key)
+	case growsOnIndex(subject) && b.Program.depthAt(subject) > 0:
+		return js.F("@bounded.reach($0, $1, $2, () => $3)", container, key, t.Bound, b.Program.Zero(t.Elem))
 	case t.Kind == schema.List && t.Bound > 0:
 		return js.F("@bounded.at($0, $1, $2, () => $3)", container, key, t.Bound, b.Program.Zero(t.Elem))
 	}
 	return js.F(codec.Home(subject.Type)+".at($0, $1)", container, key)
+}
+
+// growsOnIndex reports whether e is a mutable bounded list, which even reading past its size extends.
+func growsOnIndex(e *code.Expr) bool {
+	root, _ := e.Root()
+	return e.Type.Kind == schema.List && e.Type.Bound > 0 && root.Op == code.Variable && root.Var.Mutable
 }
 
 func (b *Body) slice(e *code.Expr) js.Expr {
@@ -45,24 +53,43 @@ func (b *Body) membership(element, collection *code.Expr) js.Expr {
 
 // mapped applies an operator to the elements of one collection, or of two in pairs.
 func (b *Body) mapped(e *code.Expr) js.Expr {
-	p, operands := b.Program, b.exprs(e.Args)
+	p, operation := b.Program, b.elementOperation(e)
 	left, right := e.Args[0].Type, e.Args[1].Type
-	function := "pairwise"
+	x, y := b.Expr(e.Args[0]), b.Expr(e.Args[1])
 	switch {
-	case !left.IsCollection():
-		function, right = "withLeft", right.Elem
-	case !right.IsCollection():
-		function, left = "withRight", left.Elem
-	default:
-		left, right = left.Elem, right.Elem
+	case left.Kind == schema.List && right.Kind == schema.List && left.Bound > 0:
+		return js.F("@bounded.pairs($0, $1, $2, $3)", x, y, operation, p.Zero(right.Elem))
+	case left.Kind == schema.List && right.Kind == schema.List:
+		return js.F("@pairing.lists($0, $1, $2)", x, y, operation)
+	case left.Kind == schema.List:
+		return js.F("@pairing.listWithValue($0, $1, $2)", x, y, operation)
+	case right.Kind == schema.List:
+		return js.F("@pairing.valueWithList($0, $1, $2)", x, y, operation)
+	case e.Args[0].Op == code.Previous:
+		return js.F("@table.updated($0, $1, $2)", x, y, operation)
+	case left.Kind != schema.Map:
+		return p.Collect(e.Type, js.F("@pairing.valueWithMap($0, $1, $2)", x, p.Entries(right, y), operation))
+	case right.Kind != schema.Map:
+		return p.Collect(e.Type, js.F("@pairing.mapWithValue($0, $1, $2)", p.Entries(left, x), y, operation))
 	}
+	return p.Collect(e.Type, js.F("@pairing.maps($0, $1, $2)", p.Entries(left, x), y, operation))
+}
+
+// elementOperation returns the function that a mapped operator applies.
+func (b *Body) elementOperation(e *code.Expr) js.Expr {
 	type key struct {
 		op          string
 		left, right *schema.Type
 	}
-	hint := js.Camel(p.TypeName(left), "operation")
-	operation := p.Function(key{e.Name, left, right}, hint, []string{"a", "b"}, func(w *js.Writer, params []js.Expr) {
+	elementOf := func(t *schema.Type) *schema.Type {
+		if t.IsCollection() {
+			return t.Elem
+		}
+		return t
+	}
+	left, right := elementOf(e.Args[0].Type), elementOf(e.Args[1].Type)
+	hint := js.Camel(codec.OperatorName(e.Name), b.Program.TypeName(left))
+	return b.Program.Function(key{e.Name, left, right}, hint, []string{"a", "b"}, func(w *js.Writer, params []js.Expr) {
 		w.Line("return $0", b.scalarOperation(e.Name, left, right, params[0], params[1]))
 	})
-	return js.F(codec.Home(e.Type)+"."+function+"($0, $1)", operands, operation)
 }

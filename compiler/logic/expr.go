@@ -81,7 +81,7 @@ func (b *Body) compute(e *code.Expr) js.Expr {
 	case code.Cast:
 		return b.cast(e)
 	case code.Rounded:
-		return p.Round(e.Type, b.compute(e.Args[0]))
+		return p.Apply("asWritten", e.Type, b.compute(e.Args[0]))
 	case code.IsPresent:
 		return js.F("$0 !== null", b.Expr(e.Args[0]))
 	case code.Unwrap:
@@ -140,6 +140,10 @@ func (b *Body) construct(e *code.Expr, levels int) js.Expr {
 func (b *Body) binary(e *code.Expr) js.Expr {
 	if parts := b.concatenation(e); len(parts) > 2 {
 		return js.Interpolate(parts...)
+	}
+	if e.Name == "+" && e.Args[1].Op == code.Literal && e.Args[1].Value == 0.0 {
+		// IBM's compiler drops the addition, so a negative zero survives it.
+		return b.Expr(e.Args[0])
 	}
 	value := b.scalarOperation(e.Name, e.Args[0].Type, e.Args[1].Type, b.Expr(e.Args[0]), b.Expr(e.Args[1]))
 	if e.Type.IsIntegral() && (e.Name == "/" || e.Name == "%") {

@@ -1,6 +1,7 @@
 package logic
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spl2js/spl2js/compiler/js"
@@ -94,10 +95,14 @@ func (p *Program) WriteFunctions() {
 func (b *Body) call(e *code.Expr) js.Expr {
 	f := b.Program.functions[e.Func]
 	var args []js.Expr
+	makesKeys := hasContainerKeys(e.Type) || slices.ContainsFunc(e.MutableArgs(), func(arg *code.Expr) bool { return hasContainerKeys(arg.Type) })
 	for i, arg := range e.Args {
-		if e.Func.Params[i].Mutable {
+		switch {
+		case e.Func.Params[i].Mutable:
 			args = append(args, b.mutableArgument(arg))
-		} else {
+		case makesKeys:
+			args = append(args, b.Kept(arg))
+		default:
 			args = append(args, b.Expr(arg))
 		}
 	}

@@ -50,6 +50,9 @@ func analyzeOwnership(graph *pipes.Graph) *ownership {
 }
 
 func (o *ownership) note(e *code.Expr) {
+	if root, level := e.Root(); e.Op == code.Index && growsOnIndex(e.Args[0]) && root.Var.Storage != code.Input {
+		o.depths[root.Var] = max(o.depths[root.Var], level)
+	}
 	for _, place := range e.Changes() {
 		root, depth := place.Root()
 		switch {
@@ -108,6 +111,12 @@ func (o *ownership) containers(t *schema.Type) map[*schema.Type]bool {
 		}
 	}
 	return o.parts[t]
+}
+
+// hasContainerKeys reports whether a type holds a set or a map whose keys are containers.
+// Copies share such keys, so a value must belong to no variable before it becomes one.
+func hasContainerKeys(t *schema.Type) bool {
+	return t.Height() > 1 && (t.Key != nil && t.Key.Height() > 0 || slices.ContainsFunc(t.Parts(), hasContainerKeys))
 }
 
 // depthAt is the depth that is left at a place within a variable.

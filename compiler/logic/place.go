@@ -22,6 +22,8 @@ type placer struct {
 	twice bool
 	// inline says that the result is part of a larger expression, so setup cannot be statements.
 	inline bool
+	// keyFirst says that a map gets its new key before the value is computed.
+	keyFirst bool
 	setup  []js.Expr
 }
 
@@ -72,6 +74,8 @@ func (p *placer) element(e *code.Expr) place {
 	container, key := p.once("container", p.Expr(subject)), p.once("key", p.Kept(e.Args[1]))
 	return place{get: p.index(subject, container, key), set: func(value js.Expr) js.Expr {
 		switch t := subject.Type; {
+		case t.Kind == schema.Map && p.keyFirst:
+			return js.F("@table.ensure($0, $1, $2).set($1, $3)", container, key, p.Program.Zero(t.Elem), value)
 		case t.Kind == schema.Map:
 			return js.F("$0.set($1, $2)", container, key, value)
 		case t.Bound > 0:
@@ -81,9 +85,21 @@ func (p *placer) element(e *code.Expr) place {
 	}}
 }
 
+// showsNewKey reports whether e is like m[k] = size(m). For the values that C++ assigns natively,
+// IBM's code creates the key before it evaluates the right side.
+func showsNewKey(e *code.Expr) bool {
+	target := e.Args[0]
+	if e.Op != code.Assign || target.Op != code.Index || target.Args[0].Type.Kind != schema.Map ||
+		!target.Type.IsIntegral() && !target.Type.IsFloat() && target.Type.Kind != schema.Boolean {
+		return false
+	}
+	return e.Args[1].Contains(func(part *code.Expr) bool { return code.Equal(part, target.Args[0]) })
+}
+
 // change writes an assignment or an increment. Unless its value is used, it is a whole statement.
 func (b *Body) change(e *code.Expr, used bool) js.Expr {
-	p := &placer{Body: b, twice: e.Op != code.Assign, inline: used}
+	p := &placer{Body: b, inline: used, keyFirst: showsNewKey(e)}
+	p.twice = e.Op != code.Assign || p.keyFirst
 	t := e.Args[0].Type
 	target := p.find(e.Args[0])
 	var steps []js.Expr

@@ -56,6 +56,30 @@ export function exponential(x, places) {
   return /^50*$/.test(digits.slice(cut)) && /[02468]$/.test(kept) ? `${kept}e${exponent}` : x.toExponential(places);
 }
 
+const bits = new DataView(new ArrayBuffer(8));
+
+/**
+ * On x86, the NaN of an invalid operation has its sign bit set, and the constant has not.
+ * @param {number} x
+ */
+function hasSignBit(x) {
+  bits.setFloat64(0, x);
+  return bits.getInt8(0) < 0;
+}
+
+/**
+ * The float32 nearest to a numeral. Its float64 is not enough if that lies halfway between two.
+ * @param {number} x The float64 nearest to the numeral.
+ * @param {() => string} numeral
+ */
+export function toFloat32(x, numeral) {
+  const near = Math.fround(x);
+  const far = 2 * x - near;
+  if (near === x || !Number.isFinite(far) || Math.fround(far) !== far) return near;
+  const [written, halfway] = [numeral(), x.toExponential(100)].map((text) => text.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, ""));
+  return written === halfway || written > halfway === Math.abs(near) > Math.abs(x) ? near : far;
+}
+
 /**
  * C's %.{digits}g.
  * @param {number} x
@@ -65,7 +89,7 @@ export function general(x, digits) {
   const places = placesFor(Math.abs(x), digits);
   if (places >= 0) return String((Math.sign(x) * scaled(Math.abs(x), places)) / POWERS_OF_TEN[places]);
   if (x === 0) return Object.is(x, -0) ? "-0" : "0";
-  if (!Number.isFinite(x)) return x > 0 ? "inf" : x < 0 ? "-inf" : "nan";
+  if (!Number.isFinite(x)) return x > 0 ? "inf" : x < 0 ? "-inf" : hasSignBit(x) ? "-nan" : "nan";
   const rounded = exponential(x, digits - 1);
   const [mantissa, exponent] = rounded.split("e");
   if (Number(exponent) >= -4 && Number(exponent) < digits) return String(Number(rounded));

@@ -1,6 +1,6 @@
 // Reads values in their text forms, for casts from strings and for files.
 import { SplError } from "./errors.mjs";
-import { POWERS_OF_TEN } from "./float.mjs";
+import { POWERS_OF_TEN, toFloat32 } from "./float.mjs";
 import { fromBigInt, unsigned } from "./int64.mjs";
 import { decode, encode, ESCAPE_LETTERS, ESCAPED, quote } from "./rstring.mjs";
 
@@ -118,7 +118,7 @@ export class Scanner {
 
   float32() {
     const start = this.pos;
-    const x = Math.fround(this.float64());
+    const x = toFloat32(this.float64(), () => this.text.slice(start, this.pos));
     return Number.isFinite(x) ? x : this.expected("a float32", start);
   }
 

@@ -293,10 +293,24 @@ export function clear(table) {
  * @returns {T}
  */
 export function copy(table, copyValue) {
-  const made = new /** @type {any} */ (table).constructor("keyOf" in table ? table.keyOf : undefined);
-  fill(made, table.entries(), copyValue);
+  const source = /** @type {any} */ (table);
+  if (source.slots) return takeSlots(new source.constructor(0, source.hashOf, source.same), source, copyValue);
+  const made = new source.constructor(source.keyOf ?? (copyValue ? undefined : source));
+  if (source.keyOf || copyValue) fill(made, table.entries(), copyValue);
   if (table.buckets) made.buckets = table.buckets;
   return made;
+}
+
+/**
+ * Makes one bounded table like another, slot for slot.
+ * @param {any} table
+ * @param {{ slots: ([unknown, unknown] | undefined)[], size: number }} source
+ * @param {(value: any) => any} [copyValue]
+ */
+function takeSlots(table, { slots, size }, copyValue) {
+  table.slots = slots.map((entry) => (entry && copyValue ? [entry[0], copyValue(entry[1])] : entry));
+  table.size = size;
+  return table;
 }
 
 /**
@@ -306,9 +320,44 @@ export function copy(table, copyValue) {
  */
 export function replace(table, contents) {
   if (table === contents) return;
+  if ("slots" in table) return takeSlots(table, /** @type {any} */ (contents));
   table.clear();
   fill(table, contents.entries());
   table.buckets = contents.buckets;
+}
+
+/**
+ * The result of map += value and the like, which keeps the map's order.
+ * @template K, V, B
+ * @param {AnyMap<K, V>} map
+ * @param {B} value
+ * @param {(a: V, b: B) => V} operate
+ */
+export function updated(map, value, operate) {
+  return copy(map, (old) => operate(old, value));
+}
+
+/**
+ * Gives a map a key, unless it has it.
+ * @template K, V
+ * @param {AnyMap<K, V>} map
+ * @param {K} key
+ * @param {V} value
+ */
+export function ensure(map, key, value) {
+  if (!map.has(key)) map.set(key, value);
+  return map;
+}
+
+/**
+ * Fills a map, in which a repeated key keeps its first value.
+ * @template K, V
+ * @param {AnyMap<K, V>} map
+ * @param {[K, V][]} contents
+ */
+export function ensureAll(map, contents) {
+  for (const [key, value] of contents) ensure(map, key, value);
+  return map;
 }
 
 /**

@@ -1,0 +1,311 @@
+// decimal32, decimal64 and decimal128. They round half up, and keep their scale: 1.10 * 3 is 3.30.
+//
+// decimal.js computes every result that may be inexact. It has no scales, so a value is held here
+// as a whole coefficient and an exponent, on which sums and products are exact before rounding.
+import { Decimal as Library } from "decimal.js";
+import { decode, encode } from "./declets.mjs";
+import { toFloat32 } from "./float.mjs";
+import { combine, ofInteger } from "./hashing.mjs";
+import { signed } from "./int64.mjs";
+
+/** @import { Int64 } from "./int64.mjs" */
+/** @import { Scanner } from "./scanning.mjs" */
+/**
+ * An infinity has the exponent Infinity, and a NaN the exponent NaN.
+ * @typedef {Readonly<{ negative: boolean, coefficient: bigint, exponent: number }>} Decimal
+ */
+
+const POWERS_OF_TEN = Array.from({ length: 80 }, (_, i) => 10n ** BigInt(i));
+const NUMERAL = /[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
+const ZERO = create(false, 0n, 0);
+const ONE = create(false, 1n, 0);
+
+/**
+ * @param {boolean} negative
+ * @param {bigint} coefficient
+ * @param {number} exponent
+ * @returns {Decimal}
+ */
+function create(negative, coefficient, exponent) {
+  return { negative, coefficient, exponent };
+}
+
+/** @param {number} n */
+function tenTo(n) {
+  return POWERS_OF_TEN[n] ?? 10n ** BigInt(n);
+}
+
+/** @param {Decimal} d */
+function isFinite(d) {
+  return Number.isFinite(d.exponent);
+}
+
+/** @param {Decimal} d */
+function isNaN(d) {
+  return Number.isNaN(d.exponent);
+}
+
+/** @param {Decimal} d */
+function isInf(d) {
+  return d.exponent === Infinity;
+}
+
+/**
+ * A text that tells scales apart, and that JavaScript and the library can read.
+ * @param {Decimal} d
+ */
+function key(d) {
+  return isNaN(d) ? "NaN" : `${d.negative ? "-" : ""}${isInf(d) ? "Infinity" : `${d.coefficient}e${d.exponent}`}`;
+}
+
+/**
+ * Reads a numeral exactly.
+ * @param {string} numeral
+ */
+function parse(numeral) {
+  const [mantissa, exponent = 0] = numeral.toLowerCase().split("e");
+  const [whole, fraction = ""] = mantissa.replace(/^[-+]/, "").split(".");
+  // Beyond these exponents, every numeral overflows or vanishes.
+  return create(numeral[0] === "-", BigInt(whole + fraction), Math.max(Math.min(Number(exponent), 1e9), -1e9) - fraction.length);
+}
+
+/**
+ * The signed coefficient at an exponent no greater than its own.
+ * @param {Decimal} d
+ * @param {number} exponent
+ */
+function scaled(d, exponent) {
+  const size = d.exponent === exponent ? d.coefficient : d.coefficient * tenTo(d.exponent - exponent);
+  return d.negative ? -size : size;
+}
+
+/**
+ * Drops digits from a coefficient, rounding half up.
+ * @param {bigint} coefficient
+ * @param {number} count Above 0.
+ */
+function shortened(coefficient, count) {
+  return count > String(coefficient).length ? 0n : (coefficient / tenTo(count - 1) + 5n) / 10n;
+}
+
+/**
+ * @param {Decimal} a
+ * @param {Decimal} b
+ */
+function compare(a, b) {
+  if (!isFinite(a) || !isFinite(b)) return new Library(key(a)).comparedTo(key(b));
+  const exponent = Math.min(a.exponent, b.exponent);
+  const x = scaled(a, exponent);
+  const y = scaled(b, exponent);
+  return x < y ? -1 : x > y ? 1 : 0;
+}
+
+/**
+ * @param {Decimal} d
+ * @param {(fraction: bigint, unit: bigint) => boolean} goesOutward
+ */
+function whole(d, goesOutward) {
+  if (!(d.exponent < 0)) return d;
+  const unit = tenTo(-d.exponent);
+  return create(d.negative, d.coefficient / unit + (goesOutward(d.coefficient % unit, unit) ? 1n : 0n), 0);
+}
+
+/**
+ * @param {Decimal} d
+ * @param {number} precision
+ */
+function text(d, precision) {
+  const sign = d.negative ? "-" : "";
+  if (!isFinite(d)) return sign + (isInf(d) ? "inf" : "nan");
+  const digits = String(d.coefficient);
+  const leading = d.exponent + digits.length - 1;
+  if (leading <= -4 || leading >= precision) {
+    const fraction = digits.length > 1 ? `.${digits.slice(1)}` : "";
+    return `${sign}${digits[0]}${fraction}e${leading < 0 ? "-" : "+"}${String(Math.abs(leading)).padStart(2, "0")}`;
+  }
+  if (d.exponent >= 0) return sign + digits + "0".repeat(d.exponent);
+  // The zeros just after the point count against the precision.
+  const places = Math.min(-d.exponent, precision);
+  const shown = String(places < -d.exponent ? shortened(d.coefficient, -d.exponent - places) : digits).padStart(places + 1, "0");
+  return `${sign}${shown.slice(0, -places)}.${shown.slice(-places)}`;
+}
+
+/**
+ * The operations of one type.
+ * @param {number} bits
+ * @param {number} precision
+ * @param {number} maxLeading The greatest exponent of a first digit.
+ */
+function format(bits, precision, maxLeading) {
+  const limit = tenTo(precision);
+  const maxExponent = maxLeading - precision + 1;
+  const minExponent = 2 - maxLeading - precision;
+  const layout = { bits, precision, bias: -minExponent };
+  const Rounding = Library.clone({ precision, rounding: Library.ROUND_HALF_UP });
+  /** @param {Decimal} d */
+  const lift = (d) => new Rounding(key(d));
+
+  /**
+   * Rounds an exact result to the type.
+   * @param {boolean} negative
+   * @param {bigint} coefficient
+   * @param {number} exponent
+   * @returns {Decimal}
+   */
+  function fit(negative, coefficient, exponent) {
+    const excess = Math.max(coefficient < limit ? 0 : String(coefficient).length - precision, minExponent - exponent);
+    if (excess > 0) return fit(negative, shortened(coefficient, excess), exponent + excess);
+    if (!(exponent > maxExponent)) return create(negative, coefficient, exponent);
+    if (coefficient === 0n && exponent < Infinity) return create(negative, 0n, maxExponent);
+    if (exponent + String(coefficient).length - 1 > maxLeading) return create(negative, 0n, Infinity);
+    return create(negative, coefficient * tenTo(exponent - maxExponent), maxExponent);
+  }
+
+  /** @param {Decimal} d */
+  const convert = (d) => fit(d.negative, d.coefficient, d.exponent);
+
+  /**
+   * Takes a result from the library, with as many digits as bring it nearest to an exponent.
+   * @param {Library} result
+   * @param {number} ideal For an inexact result, -Infinity.
+   */
+  function lower(result, ideal) {
+    if (!result.isFinite()) return create(result.isNegative(), 0n, result.isNaN() ? NaN : Infinity);
+    if (result.isZero()) return fit(result.isNegative(), 0n, Math.max(ideal, minExponent));
+    const { negative, coefficient, exponent } = parse(result.toExponential());
+    const zeros = Math.max(Math.min(exponent - ideal, precision - result.precision()), 0);
+    return fit(negative, coefficient * tenTo(zeros), exponent - zeros);
+  }
+
+  /**
+   * @param {Decimal} a
+   * @param {Decimal} b
+   */
+  function add(a, b) {
+    if (!isFinite(a) || !isFinite(b)) return lower(lift(a).plus(key(b)), 0);
+    const exponent = Math.min(a.exponent, b.exponent);
+    const sum = scaled(a, exponent) + scaled(b, exponent);
+    return sum < 0n ? fit(true, -sum, exponent) : fit(sum === 0n && a.negative && b.negative, sum, exponent);
+  }
+
+  /**
+   * @param {Decimal} a
+   * @param {Decimal} b
+   */
+  function divide(a, b) {
+    const quotient = lift(a).dividedBy(key(b));
+    const isExact = isFinite(a) && isFinite(b) && quotient.isFinite() && isProduct(a, parse(quotient.toExponential()), b);
+    return lower(quotient, isExact ? a.exponent - b.exponent : -Infinity);
+  }
+
+  /** @param {Decimal} d */
+  function sqrt(d) {
+    const root = lift(d).squareRoot();
+    const exact = root.isFinite() && parse(root.toExponential());
+    return lower(root, exact && isProduct(d, exact, exact) ? Math.floor(d.exponent / 2) : -Infinity);
+  }
+
+  /**
+   * @param {Decimal} a
+   * @param {Decimal} b
+   */
+  function pow(a, b) {
+    const power = lift(b);
+    const result = lift(a).toPower(power);
+    if (power.isZero()) return a.coefficient === 0n && isFinite(a) ? create(false, 0n, NaN) : ONE;
+    if (result.isZero() && (a.coefficient === 0n || !isFinite(b))) return lower(result, 0);
+    if (!power.isInteger() || !isFinite(a)) return lower(result, -Infinity);
+    // A whole power has the scale of repeated multiplication, and a negative one that of dividing by it.
+    const isExact = power.isPositive() || result.isFinite() && lift(a).toPower(power.negated()).times(result).equals(1) && result.precision() < precision - 1;
+    return lower(result, isExact ? a.exponent * power.toNumber() : -Infinity);
+  }
+
+  /** @param {Decimal} d */
+  function log10(d) {
+    const result = lift(d).logarithm();
+    return lower(result, /^10*$/.test(String(d.coefficient)) ? 0 : -Infinity);
+  }
+
+  /**
+   * A zero that is read loses its scale.
+   * @param {string} numeral
+   */
+  function literal(numeral) {
+    const d = parse(numeral);
+    return d.coefficient === 0n ? create(d.negative, 0n, 0) : convert(d);
+  }
+
+  /** @param {number} x */
+  function fromFloat(x) {
+    if (!Number.isFinite(x) || x === 0) return lower(new Rounding(x), 0);
+    let doublings = 0;
+    let size = Math.abs(x);
+    for (; !Number.isInteger(size); doublings++) size *= 2;
+    return fit(x < 0, BigInt(size) * 5n ** BigInt(doublings), 0 - doublings);
+  }
+
+  /** @param {Decimal} d */
+  function hash(d) {
+    const encoded = encode(d, layout);
+    return bits <= 64 ? ofInteger(encoded) : combine([ofInteger(BigInt.asUintN(64, encoded)), ofInteger(encoded >> 64n)]);
+  }
+
+  return {
+    ZERO, ONE, isNaN, isInf, key, compare, convert, add, divide, sqrt, pow, log10, literal, fromFloat, hash,
+    /** @type {(a: Decimal, b: Decimal) => boolean} */
+    equal: (a, b) => compare(a, b) === 0,
+    /** @type {(a: Decimal, b: Decimal) => Decimal} */
+    subtract: (a, b) => add(a, create(!b.negative, b.coefficient, b.exponent)),
+    /** @type {(a: Decimal, b: Decimal) => Decimal} */
+    multiply: (a, b) =>
+      isFinite(a) && isFinite(b)
+        ? fit(a.negative !== b.negative, a.coefficient * b.coefficient, a.exponent + b.exponent)
+        : lower(lift(a).times(key(b)), 0),
+    /** @type {(d: Decimal) => Decimal} */
+    negate: (d) => create(!d.negative && (d.coefficient !== 0n || isInf(d)), d.coefficient, d.exponent),
+    /** @type {(d: Decimal) => Decimal} */
+    abs: (d) => create(false, d.coefficient, d.exponent),
+    /** @type {(d: Decimal) => Decimal} */
+    floor: (d) => whole(d, (fraction) => fraction > 0n && d.negative),
+    /** @type {(d: Decimal) => Decimal} */
+    ceil: (d) => whole(d, (fraction) => fraction > 0n && !d.negative),
+    /** @type {(d: Decimal) => Decimal} */
+    round: (d) => whole(d, (fraction, unit) => 2n * fraction >= unit),
+    /** @type {(d: Decimal) => Decimal} */
+    exp: (d) => lower(lift(d).naturalExponential(), d.coefficient === 0n ? 0 : -Infinity),
+    /** @type {(d: Decimal) => Decimal} */
+    log: (d) => lower(lift(d).naturalLogarithm(), compare(d, ONE) === 0 ? 0 : -Infinity),
+    /** @type {(n: Int64) => Decimal} */
+    fromInteger: (n) => fit(n < 0, BigInt(n < 0 ? -n : n), 0),
+    /** @type {(d: Decimal) => Int64} */
+    toInt64: (d) => (isFinite(d) ? signed(scaled(whole(d, () => false), 0)) : 0),
+    /** @type {(d: Decimal) => number} */
+    toFloat64: (d) => Number(key(d)),
+    /** @type {(d: Decimal) => number} */
+    toFloat32: (d) => toFloat32(Number(key(d)), () => key(d)),
+    /** @type {(d: Decimal) => bigint} */
+    toBits: (d) => encode(d, layout),
+    /** @type {(encoded: bigint) => Decimal} */
+    fromBits: (encoded) => decode(encoded, layout),
+    /** @type {(d: Decimal) => string} */
+    text: (d) => text(d, precision),
+    /** @type {(d: Decimal) => Decimal} */
+    asWritten: (d) => (isFinite(d) ? literal(text(d, precision)) : d),
+    /** @type {(input: Scanner) => Decimal} */
+    read: (input) => literal(input.match(NUMERAL, "a decimal")),
+  };
+}
+
+/**
+ * Whether product is exactly a * b.
+ * @param {Decimal} product
+ * @param {Decimal} a
+ * @param {Decimal} b
+ */
+function isProduct(product, a, b) {
+  return compare(product, create(a.negative !== b.negative, a.coefficient * b.coefficient, a.exponent + b.exponent)) === 0;
+}
+
+export const decimal32 = format(32, 7, 96);
+export const decimal64 = format(64, 16, 384);
+export const decimal128 = format(128, 34, 6144);
