@@ -20,6 +20,11 @@ type Graph struct {
 	Submissions []*Submission
 	// Config is the main composite's config clause.
 	Config Properties
+	// DataDirectories are URLs, relative to the module, of which the first that exists is the
+	// default data directory. They depend on where the output goes, so the command line sets them.
+	DataDirectories []string
+	// Function says that links carry one value for each call, as in Pipes, and not streams.
+	Function bool
 }
 
 // Flow is one level of nodes and links. No link leaves its level.
@@ -29,7 +34,7 @@ type Flow struct {
 	Links []Link
 }
 
-// Link carries a stream from an output port to an input port.
+// Link carries a stream, or a value, from an output port to an input port.
 type Link struct{ From, To Endpoint }
 
 // Endpoint is a port, by the ID of its node and its position.

@@ -14,6 +14,11 @@ const (
 	// GraphInput and GraphOutput stand, inside a subgraph, for the ports of its node, in order.
 	GraphInput  = "Graph/input"
 	GraphOutput = "Graph/output"
+	// Subgraph runs its Subgraph once for each item of a list.
+	Subgraph = "Graph/subgraph"
+	// DHFInput and DHFOutput stand for the arguments and the result of a graph that is a function.
+	DHFInput  = "DHF/input"
+	DHFOutput = "DHF/output"
 )
 
 // Node is an operator or a block.
@@ -36,6 +41,10 @@ type Node struct {
 	// OnProcess is nil if there is no such clause.
 	OnProcess []*code.Stmt
 	Subgraph  *Flow
+	// Model is set for an operator that has no block, if its toolkit describes it.
+	Model *Model
+	// Settings is what a Pipes block has in place of parameters and logic.
+	Settings Settings
 	Origin
 }
 

@@ -82,6 +82,13 @@ func describe(graph *pipes.Graph, factory string, needs []string) js.Expr {
 	if submissions != nil {
 		fields = append(fields, js.Field{Name: "submissions", Value: js.Array(submissions...)})
 	}
+	if len(graph.DataDirectories) > 0 {
+		var folders []js.Expr
+		for _, folder := range graph.DataDirectories {
+			folders = append(folders, js.Quote(folder))
+		}
+		fields = append(fields, js.Field{Name: "dataDirectories", Value: js.Array(folders...)})
+	}
 	if missing != nil {
 		fields = append(fields, js.Field{Name: "needs", Value: js.Array(missing...)})
 	}
