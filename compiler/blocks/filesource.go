@@ -8,57 +8,106 @@ import (
 
 func init() { register("spl.adapter::FileSource", fileSource) }
 
+type fileReader struct {
+	*recordReader
+	// file is the runtime's InputFile.
+	file, ignoresErrors js.Expr
+	hot, disposes       bool
+}
+
 func fileSource(op *compiler.Operator) {
-	file, delay, format := op.Setting("file"), op.Setting("initDelay"), op.Word("format", "csv")
-	if file.Text == "" || len(op.Inputs) > 0 || len(op.Outputs) > 1 || format == "block" || format == "bin" {
-		op.Errorf(op.Pos, "unsupported", "this form of FileSource cannot be converted yet")
+	refuseTogether(op, "hotFile", "deleteFile")
+	refuseTogether(op, "hotFile", "moveFileToDirectory")
+	refuseTogether(op, "deleteFile", "moveFileToDirectory")
+	if len(op.Outputs) > 1 {
+		requireAttributes(op, op.Outputs[1].Name, op.Outputs[1].Type, schema.Rstring, schema.Int32)
+	}
+	delay, moveTo := op.Setting("initDelay"), op.Setting("moveFileToDirectory")
+	f := &fileReader{
+		recordReader: newRecordReader(op, false), ignoresErrors: op.Setting("ignoreOpenErrors"),
+		hot: switchedOn(op, "hotFile", len(op.Inputs) == 0), disposes: compiler.Constant(op, "deleteFile", false) || moveTo.Text != "",
+	}
+	if f.hot {
+		f.requireBlockSize()
+	}
+	f.file = op.Const("file", construct("@fileReading.InputFile", option("hot", js.Bool(f.hot)), option("moveTo", moveTo)))
+	if len(op.Inputs) > 0 {
+		f.readNamedFiles(delay)
 		return
 	}
-	var read []schema.Attribute
-	var names []js.Expr
-	for i, attribute := range op.Outputs[0].Type.Attributes {
-		if op.Outputs[0].Assignments[i] == nil {
-			read, names = append(read, attribute), append(names, js.Quote(attribute.Name))
-		}
-	}
-	options := []js.Field{{Name: "format", Value: js.Quote(format)}}
-	if header := op.Setting("hasHeaderLine"); header.Text != "" {
-		options = append(options, js.Field{Name: "headerLines", Value: header})
-	}
-	if format == "csv" {
-		options = append(options, js.Field{Name: "separator", Value: js.QuoteBytes(compiler.Constant(op, "separator", ","))},
-			js.Field{Name: "attributes", Value: js.Array(names...)})
-	}
-	if format == "line" && (len(read) != 1 || read[0].Type.Kind != schema.Rstring) {
-		op.Errorf(op.Pos, "bad-schema", "the line format reads exactly one rstring attribute")
-		return
-	}
-	reader := op.Func(js.Camel("parse", op.Codec.TypeName(op.Outputs[0].Type)), []string{"input"}, func(b *compiler.Body, params []js.Expr) {
-		input := params[0]
-		b.OutputFunctions(map[string]js.Expr{"FileName": file, "TupleNumber": js.Property(input, "count")})
-		var record js.Expr
-		if format == "txt" {
-			record = b.Const("record", op.Codec.Apply("read", schema.TupleOf(read...), input))
-		}
-		b.Line("return $0", b.OutputTuple(0, func(attribute schema.Attribute) js.Expr {
-			switch format {
-			case "line":
-				return js.F("$0.line()", input)
-			case "txt":
-				return js.Property(record, attribute.Name)
-			}
-			return op.Codec.ReadField(attribute.Type, input, op.Codec.Zero(attribute.Type))
-		}))
-	})
+	name := neededSetting(op, "file", "a FileSource without an input")
 	op.Task("read", func(b *compiler.Body) {
 		sleep(b, delay)
-		input := b.Const("input", js.F("new @records.Reader(app.host.openInput($0), $1)", file, js.Object(options...)))
-		b.Open("while (!app.stopping && $0)", b.Wait(js.F("$0.fill()", input)))
-		tuple := js.Name(b.Local("tuple"))
-		b.Open("for (let $0; ($0 = $1.next($2)); )", tuple, input, reader.Name)
-		b.Submit(0, tuple)
-		b.Close()
-		b.Close()
-		b.FinishSource(true)
+		f.read(b, name)
+		b.FinishSource(false)
 	})
+}
+
+func (f *fileReader) readNamedFiles(delay js.Expr) {
+	op, input := f.op, f.op.Inputs[0]
+	if !requireAttributes(op, input.Name, input.Type, schema.Rstring) {
+		return
+	}
+	// op.Exclusive()
+	var started js.Expr
+	if delay.Text != "" {
+		started = op.State("started", js.Bool(false))
+	}
+	f.onTuple(func(b *compiler.Body, tuple js.Expr) {
+		if delay.Text != "" {
+			b.If(js.F("!$0", started), func() { sleep(b, delay) })
+			b.Line("$0 = true", started)
+		}
+		f.read(b, js.Property(tuple, input.Type.Attributes[0].Name))
+	})
+	f.onFinish(nil)
+}
+
+// read reads one file, and tells how that went.
+func (f *fileReader) read(b *compiler.Body, name js.Expr) {
+	if len(f.op.Outputs) == 1 && f.ignoresErrors.Text == "" {
+		b.Line("$0.open($1)", f.file, name)
+		f.readOpenFile(b, name)
+		return
+	}
+	b.Open("if ($0.tryOpen($1))", f.file, name)
+	f.readOpenFile(b, name)
+	f.submitStatus(b)
+	b.Next("else")
+	f.submitStatus(b)
+	if f.ignoresErrors.Text == "" {
+		b.Line("$0.fail()", f.file)
+	} else {
+		b.Line("$0.fail($1)", f.file, f.ignoresErrors)
+	}
+	b.Close()
+}
+
+func (f *fileReader) readOpenFile(b *compiler.Body, name js.Expr) {
+	functions := map[string]js.Expr{"FileName": name}
+	if f.hot {
+		b.Open("for (;;)")
+		f.readAll(b, f.file, functions, true)
+		b.Line("if (!($0)) break", f.goesOn(js.F("!app.stopping")))
+		b.Comment("The file has been truncated.")
+		b.Punctuate(0, compiler.WindowMarker)
+		b.Line("$0.open($1)", f.file, name)
+		b.Close()
+	} else {
+		f.readAll(b, f.file, functions, false)
+	}
+	b.Line("$0.close()", f.file)
+	b.Line("if (app.stopping) return")
+	if f.disposes {
+		b.Line("$0.dispose()", f.file)
+	}
+	f.endStream(b)
+}
+
+func (f *fileReader) submitStatus(b *compiler.Body) {
+	if len(f.op.Outputs) > 1 {
+		b.Submit(1, b.OutputTuple(1, func(attribute schema.Attribute) js.Expr {
+			return js.Property(f.file, map[bool]string{true: "path", false: "errno"}[attribute.Type.IsString()])
+		}))
+	}
 }

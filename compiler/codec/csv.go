@@ -7,8 +7,14 @@ import (
 
 // ReadField takes the next field of a csv record from a reader. An empty field gives fallback.
 func (c *Codec) ReadField(t *schema.Type, input, fallback js.Expr) js.Expr {
-	if t.IsString() {
-		return js.F("$0.stringField() ? $1 : $2", input, c.Cast(schema.Of(schema.Rstring), t, js.F("$0.string()", input)), fallback)
+	switch text := js.F("$0.string()", input); {
+	case t.IsString():
+		return js.F("$0.stringField() ? $1 : $2", input, c.Cast(schema.Of(schema.Rstring), t, text), fallback)
+	case t.Kind == schema.Optional && t.Elem.IsString():
+		return js.F("$0.stringField() ? ($0.acceptNull() ? null : $1) : $2", input, c.Cast(schema.Of(schema.Rstring), t.Elem, text), fallback)
+	case t.Kind == schema.XML || t.Kind == schema.Optional && t.Elem.Kind == schema.XML:
+		// Its quotes are part of its literal.
+		return js.F("$0.stringField() ? $1 : $2", input, c.Apply("read", t, input), fallback)
 	}
 	return js.F("$0.field() ? $1 : $2", input, c.Apply("read", t, input), fallback)
 }

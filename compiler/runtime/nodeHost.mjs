@@ -1,95 +1,92 @@
-// The Host for Node: the clock, files and standard streams.
-import { closeSync, fstatSync, openSync, read, readSync, writeSync } from "node:fs";
+// The files and standard streams of the Host for Node.
+import { closeSync, constants, openSync, readFileSync, readSync, statSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
-import { SplError } from "./errors.mjs";
+import { absolute, attempt, refusal } from "./paths.mjs";
 import { decode } from "./rstring.mjs";
 
-/** @import { ByteSource, Host } from "./running.mjs" */
+/** @import { Readable } from "node:stream" */
+/** @import { ByteSource, Io } from "./running.mjs" */
 /** @import { ByteSink } from "./writing.mjs" */
-
-/** The longest delay that setTimeout takes, in milliseconds. */
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 /**
  * @param {string} dataDirectory
- * @param {Map<string, string>} values
- * @returns {Host}
+ * @returns {Io}
  */
-export function createHost(dataDirectory, values) {
-  const stdout = sinkOf(1, "standard output");
+export function createHost(dataDirectory) {
+  const place = { dataDirectory: resolve(dataDirectory) };
+  const stdout = { ...sinkOf(1, "standard output"), close() {} };
+  const stderr = { ...sinkOf(2, "standard error"), close() {} };
   return {
-    clock: {
-      now: () => performance.now() / 1000,
-      after(seconds, wake) {
-        const timer = setTimeout(wake, Math.min(seconds * 1000, LONGEST_TIMER));
-        return () => clearTimeout(timer);
-      },
-      turn: () => new Promise((wake) => setImmediate(wake)),
-    },
-    values,
     stdout,
     log: (message) => console.error(message),
-    pause,
+    readFile: (path) => (statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined),
     openInput(name) {
-      const path = resolve(dataDirectory, decode(name));
-      return sourceOf(attempt("read", path, () => (path === "/dev/stdin" ? 0 : openSync(path, "r"))), path);
+      const path = absolute(place, name);
+      // A pipe or a terminal may have nothing to give, and must not hold up the other sources.
+      if (path === "/dev/stdin") return streamSource(path, Promise.resolve(process.stdin));
+      return attempt("read", path, (bytes) => {
+        if (!statSync(bytes).isFIFO()) return fileSource(openSync(bytes, "r"), path);
+        const fd = openSync(bytes, constants.O_RDONLY | constants.O_NONBLOCK);
+        return streamSource(path, import("node:net").then(({ Socket }) => new Socket({ fd, writable: false })));
+      });
     },
     openOutput(name, append) {
-      const path = resolve(dataDirectory, decode(name));
-      return path === "/dev/stdout" ? stdout : sinkOf(attempt("write", path, () => openSync(path, append ? "a" : "w")), path);
+      const path = absolute(place, name);
+      if (path === "/dev/stdout") return stdout;
+      if (path === "/dev/stderr") return stderr;
+      return sinkOf(attempt("write", path, (bytes) => openSync(bytes, append ? "a" : "w")), path);
     },
   };
 }
 
-/** @param {number} seconds */
-function pause(seconds) {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, seconds * 1000);
-}
-
-/**
- * @template T
- * @param {string} verb
- * @param {string} path
- * @param {() => T} action
- */
-function attempt(verb, path, action) {
-  try {
-    return action();
-  } catch (cause) {
-    throw new SplError(`cannot ${verb} ${path}: ${/** @type {Error} */ (cause).message.replace(/^\w+: |, \w+( '.*')?$/g, "")}`, { cause });
-  }
-}
-
 /**
  * @param {number} fd
- * @param {string} name
+ * @param {string} path
  * @returns {ByteSource}
  */
-function sourceOf(fd, name) {
-  // A pipe or a terminal may have nothing to give, and must not hold up the other sources.
-  const regular = fstatSync(fd).isFile();
+function fileSource(fd, path) {
   return {
-    name,
-    read(buffer, offset) {
-      const length = buffer.length - offset;
-      if (regular) return attempt("read", name, () => readSync(fd, buffer, offset, length, null));
-      return new Promise((done, fail) => read(fd, buffer, offset, length, null, (error, count) => (error ? fail(error) : done(count))));
-    },
-    latin1: (buffer, length) => Buffer.from(buffer.buffer, buffer.byteOffset, length).toString("latin1"),
+    name: decode(path),
+    read: (buffer, offset) => attempt("read", path, () => readSync(fd, buffer, offset, buffer.length - offset, null)),
     close: () => closeSync(fd),
+  };
+}
+
+/**
+ * @param {string} path
+ * @param {Promise<Readable>} stream
+ * @returns {ByteSource}
+ */
+function streamSource(path, stream) {
+  const chunks = stream.then((opened) => opened[Symbol.asyncIterator]());
+  let rest = new Uint8Array(0);
+  return {
+    name: decode(path),
+    async read(buffer, offset) {
+      try {
+        if (rest.length === 0) rest = (await (await chunks).next()).value ?? rest;
+      } catch (cause) {
+        throw refusal(`read ${decode(path)}`, cause);
+      }
+      const part = rest.subarray(0, buffer.length - offset);
+      buffer.set(part, offset);
+      rest = rest.subarray(part.length);
+      return part.length;
+    },
+    close: () => void stream.then((opened) => opened.destroy()),
   };
 }
 
 /**
  * Writing blocks, so a slow reader holds back the whole application, in bounded memory.
  * @param {number} fd
- * @param {string} name
+ * @param {string} path
  * @returns {ByteSink}
  */
-function sinkOf(fd, name) {
+function sinkOf(fd, path) {
   return {
-    write: (bytes, length) => attempt("write", name, () => writeAll(fd, bytes, length)),
-    close: () => attempt("write", name, () => closeSync(fd)),
+    write: (bytes, length) => attempt("write", path, () => writeAll(fd, bytes, length)),
+    close: () => attempt("write", path, () => closeSync(fd)),
   };
 }
 
@@ -104,7 +101,7 @@ function writeAll(fd, bytes, length) {
       done += writeSync(fd, bytes, done, length - done);
     } catch (error) {
       if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EAGAIN") throw error;
-      pause(0.001);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
 }

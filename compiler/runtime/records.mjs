@@ -1,77 +1,145 @@
-// Reads the records of a file, a window of whole lines at a time.
+// Cuts a stream of bytes into records, a window at a time, however the bytes arrive.
+// A subclass for each format says where a window may end, and what surrounds a record.
+import { Buffer } from "node:buffer";
 import { SplError } from "./errors.mjs";
-import { decode, quote } from "./rstring.mjs";
 import { Mismatch, Scanner } from "./scanning.mjs";
 
-/** @import { ByteSource } from "./running.mjs" */
 /** @import { Waiting } from "./scheduler.mjs" */
+/**
+ * A file, a connection, or a filter on one.
+ * @typedef {object} Chunks
+ * @property {string} name
+ * @property {(wanted: number) => Waiting<Uint8Array | undefined>} next Gives undefined at the end. A chunk lasts until the next call.
+ * @property {boolean} [broken] The end came too early, so what precedes it is no record.
+ */
+/** @typedef {{ host: { log: (message: string) => void } }} Logger */
+/** @typedef {{ permissive?: boolean, delayed?: boolean }} ReaderOptions */
 
 const WINDOW = 1 << 16;
-const [TAB, LF, CR, SPACE, QUOTE, HASH, APOSTROPHE] = Array.from("\t\n\r \"#'", (c) => c.charCodeAt(0));
+const MEBIBYTE = 1 << 20;
+
+/** @param {Uint8Array} bytes */
+export function latin1(bytes, length = bytes.length) {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, length).toString("latin1");
+}
 
 export class Reader extends Scanner {
-  /** How many records have been started. */
+  name = "";
+  /** How many records have been read, or rejected. */
   count = 0;
-  /** The position, among the attributes, of the csv field being read. */
-  #field = 0;
-  /** The buffer holds this many bytes: the window, and then the start of a line. */
+  /** The seconds that the last record asks to be delayed by. */
+  delay = 0;
+  /** The most bytes that a record may have. */
+  limit = 64 * MEBIBYTE;
+  /** How many bytes of the stream precede the window. */
+  offset = 0;
+  /** No more bytes will come. */
+  exhausted = false;
+  /** The buffer holds this many bytes: the window, and then the start of a record. */
   #filled = 0;
   /** The byte that the 0 at the end of the window replaces. */
   #covered = 0;
-  #linesBefore = 0;
-  #exhausted = false;
+  /** The rest of the window is known to be less than a record. */
+  #starved = false;
 
   /**
-   * @param {ByteSource} source
-   * @param {{ format: string, separator?: string, headerLines?: number | boolean, attributes?: string[] }} options
+   * @param {Logger} app
+   * @param {ReaderOptions} options
    */
-  constructor(source, { format, separator = ",", headerLines = 0, attributes = [] }) {
+  constructor(app, { permissive = false, delayed = false } = {}) {
     super();
-    this.bytes = new Uint8Array(WINDOW + 1);
-    this.source = source;
-    this.format = format;
-    this.separator = separator.charCodeAt(0);
-    this.headerLines = Number(headerLines);
-    this.attributes = attributes;
+    this.app = app;
+    this.permissive = permissive;
+    this.delayed = delayed;
+  }
+
+  /** How many bytes of the stream have been used. Between records, reading can be resumed from here. */
+  get position() {
+    return this.offset + this.pos;
   }
 
   /**
-   * Moves the window on, and reports whether there is anything in it.
+   * Begins a new stream.
+   * @param {string} name
+   */
+  start(name, count = 0) {
+    this.name = name;
+    this.count = count;
+    this.text = "";
+    this.offset = this.pos = this.end = this.#filled = this.#covered = this.bytes[0] = 0;
+    this.exhausted = this.#starved = false;
+    return this;
+  }
+
+  /**
+   * Takes the next chunk of a source, and reports whether there may be records to read.
+   * @param {Chunks} source
    * @returns {Waiting<boolean>}
    */
-  *fill() {
-    if (this.#exhausted) return false;
-    if (this.end > 0) yield;
-    this.#linesBefore = this.#lineAt(this.pos) - 1;
-    this.bytes[this.end] = this.#covered;
-    this.bytes.copyWithin(0, this.pos, this.#filled);
-    this.#filled -= this.pos;
-    if (this.#filled > this.bytes.length / 2) this.#grow();
-    const pending = this.source.read(this.bytes.subarray(0, -1), this.#filled);
-    const count = typeof pending === "number" ? pending : yield pending;
-    this.#filled += count;
-    this.#exhausted = count === 0;
-    if (this.#exhausted) this.source.close();
+  *fill(source) {
+    if (this.exhausted) return false;
+    if (this.#filled > 0) yield;
+    // Asking for as much as is left over keeps the rereading of a long record linear.
+    const chunk = yield* source.next(Math.max(WINDOW, this.#filled - this.pos));
+    if (chunk) this.push(chunk);
+    else this.finish();
+    return chunk !== undefined || !source.broken;
+  }
+
+  /** @param {Uint8Array | string} chunk Bytes, or a blob. */
+  push(chunk) {
+    if (this.exhausted) return;
+    this.#slide();
+    const from = this.#filled;
+    if (from > this.limit) throw new SplError(`${this.place(0)}: a record is longer than the limit of ${this.limit / MEBIBYTE} MiB${this.adviceOnLength()}`);
+    this.#filled += chunk.length;
+    if (this.#filled >= this.bytes.length) {
+      const larger = new Uint8Array(2 * this.#filled);
+      larger.set(this.bytes.subarray(0, from));
+      this.bytes = larger;
+    }
+    this.bytes.set(typeof chunk === "string" ? Buffer.from(chunk, "latin1") : chunk, from);
+    this.#cut(this.boundary(from, this.#filled));
+  }
+
+  /** Ends the stream. What is left can then be read. */
+  finish() {
+    if (this.exhausted) return;
+    this.#slide();
+    this.exhausted = true;
+    this.#starved = false;
+    this.#cut(this.#filled);
+  }
+
+  /** Gives up the rest of the stream. */
+  abandon() {
+    this.exhausted = this.#starved = true;
+  }
+
+  #slide() {
+    const { bytes, pos } = this;
+    bytes[this.end] = this.#covered;
+    if (pos === 0) return;
+    this.leave();
+    bytes.copyWithin(0, pos, this.#filled);
+    this.text = this.text.slice(pos);
+    this.offset += pos;
+    this.#filled -= pos;
+    this.end -= pos;
     this.pos = 0;
-    this.end = this.#exhausted ? this.#filled : this.bytes.lastIndexOf(LF, this.#filled - 1) + 1;
-    this.text = this.source.latin1(this.bytes, this.end);
+  }
+
+  /** @param {number} end */
+  #cut(end) {
+    const grows = end > this.end;
+    if (grows) {
+      this.end = end;
+      this.text = latin1(this.bytes, end);
+      this.#starved = false;
+    }
     this.#covered = this.bytes[this.end];
     this.bytes[this.end] = 0;
-    for (; this.headerLines > 0 && this.pos < this.end; this.headerLines--) this.line();
-    return true;
-  }
-
-  #grow() {
-    const larger = new Uint8Array(2 * this.bytes.length);
-    larger.set(this.bytes);
-    this.bytes = larger;
-  }
-
-  /** @param {number} pos */
-  #lineAt(pos) {
-    let line = this.#linesBefore + 1;
-    for (let i = this.text.indexOf("\n"); i >= 0 && i < pos; i = this.text.indexOf("\n", i + 1)) line++;
-    return line;
+    if (grows) this.enter();
   }
 
   /**
@@ -80,70 +148,130 @@ export class Reader extends Scanner {
    * @param {(input: this) => T} read
    */
   next(read) {
-    if (this.format !== "line") while (this.peek() === HASH) this.line();
-    if (this.pos >= this.end) return undefined;
-    const start = this.pos;
-    this.count++;
-    this.#field = -1;
-    try {
-      const record = read(this);
-      if (this.format === "csv" && !this.#atLineEnd(this.#skipBlanks())) this.expected("the end of the line");
-      return record;
-    } catch (error) {
-      if (!(error instanceof Mismatch)) throw error;
-      if (this.pos < this.end || this.#exhausted) throw this.#describe(/** @type {any} */ (error));
+    while (!this.#starved && this.seek()) {
+      const start = this.pos;
+      try {
+        const record = this.record(read);
+        this.count++;
+        return record;
+      } catch (error) {
+        if (!(error instanceof Mismatch)) throw error;
+        this.#reject(/** @type {any} */ (error), start);
+      }
+    }
+    return undefined;
+  }
+
+  /**
+   * @param {{ message: string, at: number }} mismatch
+   * @param {number} start
+   */
+  #reject({ message, at }, start) {
+    if (this.pos >= this.end && !this.exhausted) {
       this.pos = start;
-      this.count--;
-      return undefined;
+      this.#starved = true;
+      return;
     }
+    const problem = `${this.place(at)}: ${this.describe(message, at, start)}`;
+    if (!this.permissive) throw new SplError(problem);
+    this.count++;
+    this.app.host.log(`warning: skipped a bad record: ${problem}`);
+    this.recover();
   }
 
-  /** @param {{ message: string, at: number }} mismatch */
-  #describe({ message, at }) {
-    const found = /^[^\r\n]{0,40}/.exec(this.text.slice(at))?.[0];
-    const attribute = this.#field < 0 ? "" : ` for ${this.attributes[this.#field]}`;
-    return new SplError(`${this.source.name}:${this.#lineAt(at)}: expected ${message}${attribute}, found ${found ? decode(quote(found)) : "the end of the line"}`);
+  /**
+   * Where the window may end, now that bytes have come from one place to another; 0 if nowhere new.
+   * @param {number} _from
+   * @param {number} to
+   */
+  boundary(_from, to) {
+    return to;
   }
 
-  line() {
+  /** Called when the window has grown. */
+  enter() {}
+
+  /** Called before the bytes up to `pos` are dropped. */
+  leave() {}
+
+  /** Moves to the next record, and reports whether one starts in the window. */
+  seek() {
+    return this.pos < this.end;
+  }
+
+  /**
+   * @template T
+   * @param {(input: this) => T} read
+   * @returns {T}
+   */
+  record(read) {
+    return read(this);
+  }
+
+  /** Moves past a bad record. */
+  recover() {
+    this.abandon();
+  }
+
+  /** @param {number} at */
+  place(at) {
+    return `${this.name}: record ${this.count + 1}, byte ${this.offset + at}`;
+  }
+
+  /**
+   * @param {string} expected
+   * @param {number} _at
+   * @param {number} _start
+   */
+  describe(expected, _at, _start) {
+    return `expected ${expected}`;
+  }
+
+  adviceOnLength() {
+    return "";
+  }
+}
+
+/** The block format. Without a size, the whole stream is one block. */
+export class BlockReader extends Reader {
+  /**
+   * @param {Logger} app
+   * @param {{ size?: number }} options
+   */
+  constructor(app, { size = Infinity } = {}) {
+    super(app);
+    if (size < 1) throw new SplError("blockSize must be at least 1");
+    this.size = size;
+    this.limit = 256 * MEBIBYTE;
+  }
+
+  /**
+   * @param {number} _from
+   * @param {number} to
+   */
+  boundary(_from, to) {
+    return to >= this.size ? to : 0;
+  }
+
+  seek() {
+    return this.end - this.pos >= (this.exhausted ? 1 : this.size);
+  }
+
+  block() {
     const start = this.pos;
-    const newline = this.text.indexOf("\n", start);
-    this.pos = newline < 0 ? this.end : newline + 1;
-    return this.text.slice(start, newline < 0 ? this.end : newline);
+    this.pos = Math.min(start + this.size, this.end);
+    return this.text.slice(start, this.pos);
   }
 
-  #skipBlanks() {
-    let byte = this.bytes[this.pos];
-    while ((byte === SPACE || byte === TAB) && byte !== this.separator) byte = this.bytes[++this.pos];
-    return byte;
+  /** A datagram in the line format. */
+  line() {
+    const block = this.block();
+    let end = block.length;
+    while (block[end - 1] === "\n" || block[end - 1] === "\r") end--;
+    return block.slice(0, end);
   }
 
-  /** @param {number} byte */
-  #atLineEnd(byte) {
-    return byte === LF || byte === CR || this.pos === this.end;
-  }
-
-  /** Moves to the next csv field, and reports whether there is anything in it. */
-  field() {
-    if (++this.#field > 0) {
-      if (this.#skipBlanks() !== this.separator) this.expected("a separator");
-      this.pos++;
-    }
-    const byte = this.#skipBlanks();
-    return byte !== this.separator && !this.#atLineEnd(byte);
-  }
-
-  stringField() {
-    return this.field();
-  }
-
-  /** Reads a csv string, in quotes or bare. */
-  string() {
-    const { bytes, separator, end, pos: start } = this;
-    if (bytes[start] === QUOTE || bytes[start] === APOSTROPHE) return this.quoted();
-    let pos = start;
-    while (pos < end && bytes[pos] !== separator && bytes[pos] !== LF && bytes[pos] !== CR) pos++;
-    this.pos = pos;
-    return this.text.slice(start, pos);
+  adviceOnLength() {
+    return "; read it in pieces with `blockSize`";
   }
 }

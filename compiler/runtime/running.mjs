@@ -10,7 +10,6 @@ import { Output } from "./writing.mjs";
  * @typedef {object} ByteSource
  * @property {string} name
  * @property {(buffer: Uint8Array, offset: number) => number | Promise<number>} read Gives 0 at the end.
- * @property {(buffer: Uint8Array, length: number) => string} latin1 The first bytes, one per code unit.
  * @property {() => void} close
  */
 /**
@@ -31,6 +30,7 @@ import { Output } from "./writing.mjs";
  * @property {(message: string) => void} log
  * @property {(name: string) => ByteSource} openInput The name is an rstring.
  * @property {(name: string, append: boolean) => ByteSink} openOutput
+ * @property {(path: string) => Uint8Array | undefined} readFile Gives undefined unless it is a regular file.
  */
 /**
  * What a generated module exports as `application`.
@@ -188,9 +188,14 @@ export class Application {
     const sink = this.host.openOutput(name, append);
     if (sink === this.host.stdout) return this.stdout;
     const output = new Output(sink);
-    this.#outputs.add(output);
+    this.keepFlushed(output);
     this.onClose(() => output.close());
     return output;
+  }
+
+  /** @param {Output} output Is flushed whenever the application pauses. */
+  keepFlushed(output) {
+    this.#outputs.add(output);
   }
 
   flush() {

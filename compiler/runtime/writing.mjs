@@ -16,22 +16,44 @@ const [QUOTE, MINUS, POINT, ZERO, BACKSLASH] = Array.from('"-.0\\', (c) => c.cha
 
 export class Output {
   bytes = new Uint8Array(CAPACITY);
+  view = new DataView(this.bytes.buffer);
   length = 0;
+  /** How many bytes have been flushed. */
+  flushed = 0;
 
   /** @param {ByteSink} sink */
   constructor(sink) {
     this.sink = sink;
   }
 
+  /** How many bytes have been written. */
+  get position() {
+    return this.flushed + this.length;
+  }
+
+  /**
+   * Makes room for a few bytes, and returns their place in the view.
+   * @param {number} count
+   */
+  reserve(count) {
+    if (this.length + count > CAPACITY) this.flush();
+    this.length += count;
+    return this.length - count;
+  }
+
   flush() {
     const { length } = this;
     this.length = 0;
+    this.flushed += length;
     if (length > 0) this.sink.write(this.bytes, length);
   }
 
   close() {
-    this.flush();
-    this.sink.close();
+    try {
+      this.flush();
+    } finally {
+      this.sink.close();
+    }
   }
 
   /** @param {string} character One byte. */

@@ -1,0 +1,147 @@
+// Reads the csv format. The schema directs the reading: nothing splits lines or fields first.
+import { ValueReader } from "./lines.mjs";
+import { decode, quote } from "./rstring.mjs";
+
+/** @import { Logger, ReaderOptions } from "./records.mjs" */
+
+const [TAB, LF, CR, SPACE, QUOTE, APOSTROPHE] = Array.from("\t\n\r \"'", (c) => c.charCodeAt(0));
+const USUAL_SEPARATORS = [",", ";", "\t", "|"];
+
+export class CsvReader extends ValueReader {
+  /** The position, among the attributes, of the field being read, and where its text starts. */
+  #field = 0;
+  #fieldStart = 0;
+  /** The field is not a string, but has quotes around it. */
+  #wrapped = false;
+
+  /**
+   * @param {Logger} app
+   * @param {ReaderOptions & { attributes: string[], separator?: string, headerLines?: number | boolean, ignoreExtra?: boolean }} options
+   */
+  constructor(app, options) {
+    super(app, options);
+    this.attributes = options.attributes;
+    this.separator = (options.separator ?? ",").charCodeAt(0);
+    this.ignoreExtra = options.ignoreExtra ?? false;
+  }
+
+  /** A blank that is the separator starts an empty first field, unless the whole line is blank. */
+  seek() {
+    const from = this.pos;
+    if (!super.seek()) return false;
+    if (this.separator <= SPACE) this.#backOverBlanks(from);
+    return true;
+  }
+
+  /** @param {number} limit */
+  #backOverBlanks(limit) {
+    while (this.pos > limit && (this.bytes[this.pos - 1] === TAB || this.bytes[this.pos - 1] === SPACE)) this.pos--;
+  }
+
+  /**
+   * @template T
+   * @param {(input: this) => T} read
+   */
+  record(read) {
+    this.#field = -1;
+    this.#wrapped = false;
+    if (this.delayed) this.readDelay();
+    const record = read(this);
+    if (this.#wrapped) this.#unwrap();
+    if (this.ignoreExtra) while (!this.#atLineEnd(this.bytes[this.pos])) this.pos++;
+    if (!this.#atLineEnd(this.#skipBlanks())) this.expected("the end of the line after the value", this.#fieldStart);
+    return record;
+  }
+
+  #skipBlanks() {
+    let byte = this.bytes[this.pos];
+    while ((byte === SPACE || byte === TAB) && byte !== this.separator) byte = this.bytes[++this.pos];
+    return byte;
+  }
+
+  /** @param {number} byte */
+  #atLineEnd(byte) {
+    return byte === LF || byte === CR || this.pos === this.end;
+  }
+
+  /** Moves to the next field, and reports whether there is anything in it. */
+  stringField() {
+    if (this.#field >= 0) {
+      if (this.#wrapped) this.#unwrap();
+      if (this.#skipBlanks() !== this.separator) this.#missSeparator();
+      this.pos++;
+    }
+    this.#field++;
+    const byte = this.#skipBlanks();
+    this.#fieldStart = this.pos;
+    return byte !== this.separator && !this.#atLineEnd(byte);
+  }
+
+  /** Like stringField, but also moves into any quotes. */
+  field() {
+    if (!this.stringField()) return false;
+    if (this.bytes[this.pos] !== QUOTE) return true;
+    this.pos++;
+    this.#wrapped = true;
+    return this.#skipBlanks() !== QUOTE;
+  }
+
+  #unwrap() {
+    if (this.#skipBlanks() !== QUOTE) this.expected("a closing quote after the value", this.#fieldStart);
+    this.pos++;
+    this.#wrapped = false;
+  }
+
+  #missSeparator() {
+    const separator = decode(quote(String.fromCharCode(this.separator)));
+    this.expected(`${separator} and then ${this.attributes[this.#field + 1]} after the value`, this.#fieldStart);
+  }
+
+  /** Reads a string, in quotes or bare. */
+  string() {
+    const { bytes, separator, end, pos: start } = this;
+    if (bytes[start] === QUOTE) {
+      let s = this.quoted();
+      while (bytes[this.pos] === QUOTE) s += `"${this.quoted()}`;
+      return s;
+    }
+    if (bytes[start] === APOSTROPHE) return this.quoted();
+    let pos = start;
+    while (pos < end && bytes[pos] !== separator && bytes[pos] !== LF && bytes[pos] !== CR) pos++;
+    this.pos = pos;
+    return this.text.slice(start, pos);
+  }
+
+  /**
+   * @param {string} expected
+   * @param {number} at
+   * @param {number} start
+   */
+  describe(expected, at, start) {
+    return this.complaint(this.attributes[this.#field] ?? "", expected, at, start);
+  }
+
+  /**
+   * @param {string} line
+   * @param {number} start
+   */
+  advice(line, start) {
+    const bare = line.replace(/"[^"]*"/g, "");
+    const fields = (/** @type {string} */ separator) => bare.split(separator).length;
+    const own = String.fromCharCode(this.separator);
+    const wanted = this.attributes.length;
+    const other = USUAL_SEPARATORS.find((separator) => separator !== own && wanted > 1 && fields(separator) >= wanted);
+    const [value] = this.restOfLine(this.#fieldStart).split(own, 1);
+    if (other && fields(own) !== wanted) return `if fields are separated by ${quote(other)}, set \`separator: ${quote(other)}\``;
+    if (line.startsWith("{") && this.#field === 0) return "if the lines are tuple literals, use `format: txt`";
+    if (this.count === 0 && (fields(own) < wanted || !/^"?[-+.]?\d/.test(value)) && !this.#stoppedAtExtraField()) {
+      const lines = this.lineAt(start);
+      return `if this line is a header, set \`hasHeaderLine: ${lines === 1 ? "true" : `${lines}u`}\``;
+    }
+    return this.#stoppedAtExtraField() ? "to drop further fields, add `ignoreExtraCSVValues: true`" : "";
+  }
+
+  #stoppedAtExtraField() {
+    return this.#field === this.attributes.length - 1 && this.bytes[this.pos] === this.separator;
+  }
+}

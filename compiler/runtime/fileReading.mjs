@@ -1,0 +1,102 @@
+// The files of a FileSource, one at a time.
+import { statSync, unlinkSync } from "node:fs";
+import { absolute, attempt, directory, errnoOf, move, native } from "./paths.mjs";
+import { decode } from "./rstring.mjs";
+
+/** @import { Application, ByteSource } from "./running.mjs" */
+/** @import { Waiting } from "./scheduler.mjs" */
+
+/** How often a hot file is looked at, in seconds. */
+const HOT_PERIOD = 0.2;
+
+export class InputFile {
+  /** Absolute, as an rstring. */
+  path = "";
+  name = "";
+  /** Why the file could not be opened, or 0. */
+  errno = 0;
+  broken = false;
+  /** @type {ByteSource | undefined} */
+  #source;
+  #buffer = new Uint8Array(0);
+  #length = 0;
+  /** @type {unknown} */
+  #refusal;
+
+  /**
+   * @param {Application} app
+   * @param {{ hot?: boolean, moveTo?: string }} options A hot file ends only when it is truncated.
+   */
+  constructor(app, { hot = false, moveTo } = {}) {
+    this.app = app;
+    this.hot = hot;
+    this.moveTo = moveTo === undefined ? undefined : directory(app.host, moveTo);
+    app.onClose(() => this.close());
+  }
+
+  /** @param {string} name */
+  open(name) {
+    this.close();
+    this.path = absolute(this.app.host, name);
+    this.name = decode(this.path);
+    this.#length = this.errno = 0;
+    this.broken = false;
+    this.#source = this.app.host.openInput(name);
+  }
+
+  /** @param {string} name */
+  tryOpen(name) {
+    try {
+      this.open(name);
+    } catch (error) {
+      this.errno = errnoOf(error);
+      if (this.errno === 0) throw error;
+      this.#refusal = error;
+    }
+    return this.errno === 0;
+  }
+
+  /** Raises the error that tryOpen met, or only logs it. */
+  fail(ignored = false) {
+    if (!ignored) throw this.#refusal;
+    this.app.host.log(`warning: ${/** @type {Error} */ (this.#refusal).message}`);
+  }
+
+  /**
+   * @param {number} wanted
+   * @returns {Waiting<Uint8Array | undefined>}
+   */
+  *next(wanted) {
+    if (this.#buffer.length < wanted) this.#buffer = new Uint8Array(wanted);
+    while (this.#source) {
+      const pending = this.#source.read(this.#buffer.subarray(0, wanted), 0);
+      const count = typeof pending === "number" ? pending : yield pending;
+      this.#length += count;
+      if (count > 0) return this.#buffer.subarray(0, count);
+      if (!this.hot || this.#isTruncated()) break;
+      yield* this.app.sleep(HOT_PERIOD);
+    }
+    this.broken = this.hot;
+    return undefined;
+  }
+
+  #isTruncated() {
+    const status = statSync(native(this.path), { throwIfNoEntry: false });
+    return status !== undefined && status.isFile() && status.size < this.#length;
+  }
+
+  close() {
+    this.#source?.close();
+    this.#source = undefined;
+  }
+
+  /** Moves or deletes a file that has been read. As on IBM Streams, a failure is only logged. */
+  dispose() {
+    try {
+      if (this.moveTo === undefined) attempt("delete", this.path, unlinkSync);
+      else move(this.path, this.moveTo);
+    } catch (error) {
+      this.app.host.log(`warning: ${/** @type {Error} */ (error).message}`);
+    }
+  }
+}

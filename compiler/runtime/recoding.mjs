@@ -1,0 +1,49 @@
+// The `encoding` of sources and sinks. Inside a program, text is UTF-8.
+import { Converter } from "./charset.mjs";
+import { latin1 } from "./records.mjs";
+import { toBytes } from "./rstring.mjs";
+
+/** @import { Chunks } from "./records.mjs" */
+/** @import { ByteSink } from "./writing.mjs" */
+
+/**
+ * @param {Chunks} source
+ * @param {string} charset
+ * @returns {Chunks}
+ */
+export function decoded(source, charset) {
+  const converter = new Converter(charset, "UTF-8");
+  let ended = false;
+  return {
+    name: source.name,
+    get broken() {
+      return source.broken;
+    },
+    *next(wanted) {
+      if (ended) return undefined;
+      const chunk = yield* source.next(wanted);
+      ended = chunk === undefined;
+      return toBytes(chunk ? converter.push(latin1(chunk)) : converter.end());
+    },
+  };
+}
+
+/**
+ * @param {ByteSink} sink
+ * @param {string} charset
+ * @returns {ByteSink}
+ */
+export function encoding(sink, charset) {
+  const converter = new Converter("UTF-8", charset);
+  const pass = (/** @type {string} */ bytes) => sink.write(toBytes(bytes), bytes.length);
+  return {
+    write: (bytes, length) => pass(converter.push(latin1(bytes, length))),
+    close() {
+      try {
+        pass(converter.end());
+      } finally {
+        sink.close();
+      }
+    },
+  };
+}
