@@ -28,6 +28,9 @@ func (c *Codec) Compare(op string, t *schema.Type, a, b js.Expr) js.Expr {
 		return js.F("$0 "+op+"= $1", a, b)
 	case op == "==":
 		return c.Apply("equal", t, a, b)
+	case op == "!=" && t.IsDecimal():
+		// For a decimal NaN, even != is false.
+		return js.F("Boolean($0)", c.Apply("compare", t, a, b))
 	case op == "!=":
 		return js.F("!$0", c.Apply("equal", t, a, b))
 	case t.Kind == schema.Enum:

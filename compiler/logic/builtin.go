@@ -70,6 +70,9 @@ func (b *Body) builtin(e *code.Expr) js.Expr {
 	if !ok {
 		return b.unsupported(e.Pos, "`%s` cannot be converted yet", e.Overload.Signature)
 	}
+	if e.Name == "spl.math::pow" && e.Type.IsDecimal() && (e.Args[1].Op != code.Literal || strings.HasPrefix(e.Args[1].Value.(string), "-")) {
+		b.Program.Diags.Warnf(e.Pos, "ibm-slip", "on IBM Streams a decimal to a negative power is 0, and so it is here")
+	}
 	args := make([]any, len(e.Args))
 	for i := range e.Args {
 		args[i] = b.builtinArgument(e, i)

@@ -141,10 +141,6 @@ func (b *Body) binary(e *code.Expr) js.Expr {
 	if parts := b.concatenation(e); len(parts) > 2 {
 		return js.Interpolate(parts...)
 	}
-	if e.Name == "+" && e.Args[1].Op == code.Literal && e.Args[1].Value == 0.0 {
-		// IBM's compiler drops the addition, so a negative zero survives it.
-		return b.Expr(e.Args[0])
-	}
 	value := b.scalarOperation(e.Name, e.Args[0].Type, e.Args[1].Type, b.Expr(e.Args[0]), b.Expr(e.Args[1]))
 	if e.Type.IsIntegral() && (e.Name == "/" || e.Name == "%") {
 		return b.Program.At(e.Pos, value)

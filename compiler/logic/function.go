@@ -79,14 +79,20 @@ func (p *Program) WriteFunctions() {
 			operator := f.routine.Param("operator")
 			b.Operator = func() js.Expr { return operator }
 		}
-		b.Stmts(written.Body)
+		if written.Native {
+			b.callBinding(written)
+		} else {
+			b.Stmts(written.Body)
+		}
 		home := p.Pure
 		if f.hosted {
 			home = p.Hosted
 		}
 		home.Blank()
 		home.Pos = written.Pos
-		home.Comment(written.Comments...)
+		if !written.Native {
+			home.Comment(written.Comments...)
+		}
 		home.Comment(written.Name + " · " + written.Pos.InProject())
 		home.Define(f.routine)
 	}

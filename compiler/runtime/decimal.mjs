@@ -6,7 +6,7 @@ import { Decimal as Library } from "decimal.js";
 import { decode, encode } from "./declets.mjs";
 import { toFloat32 } from "./float.mjs";
 import { combine, ofInteger } from "./hashing.mjs";
-import { signed } from "./int64.mjs";
+import { fromBigInt } from "./int64.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
 /** @import { Scanner } from "./scanning.mjs" */
@@ -17,6 +17,7 @@ import { signed } from "./int64.mjs";
 
 const POWERS_OF_TEN = Array.from({ length: 80 }, (_, i) => 10n ** BigInt(i));
 const NUMERAL = /[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
+const INT64_LIMIT = 2n ** 63n;
 const ZERO = create(false, 0n, 0);
 const ONE = create(false, 1n, 0);
 
@@ -38,6 +39,11 @@ function tenTo(n) {
 /** @param {Decimal} d */
 function isFinite(d) {
   return Number.isFinite(d.exponent);
+}
+
+/** @param {Decimal} d */
+function isZero(d) {
+  return d.coefficient === 0n && isFinite(d);
 }
 
 /** @param {Decimal} d */
@@ -108,6 +114,16 @@ function whole(d, goesOutward) {
   if (!(d.exponent < 0)) return d;
   const unit = tenTo(-d.exponent);
   return create(d.negative, d.coefficient / unit + (goesOutward(d.coefficient % unit, unit) ? 1n : 0n), 0);
+}
+
+/**
+ * Truncates, and saturates.
+ * @param {Decimal} d
+ */
+function toInt64(d) {
+  if (!isFinite(d)) return d.negative || isNaN(d) ? -INT64_LIMIT : INT64_LIMIT - 1n;
+  const n = scaled(whole(d, () => false), 0);
+  return fromBigInt(n < -INT64_LIMIT ? -INT64_LIMIT : n < INT64_LIMIT ? n : INT64_LIMIT - 1n);
 }
 
 /**
@@ -198,50 +214,58 @@ function format(bits, precision, maxLeading) {
     return lower(quotient, isExact ? a.exponent - b.exponent : -Infinity);
   }
 
-  /** @param {Decimal} d */
+  /**
+   * Outside its domain, each function of IBM's library gives 0.
+   * @param {Decimal} d
+   */
   function sqrt(d) {
+    if (d.negative) return ZERO;
     const root = lift(d).squareRoot();
     const exact = root.isFinite() && parse(root.toExponential());
     return lower(root, exact && isProduct(d, exact, exact) ? Math.floor(d.exponent / 2) : -Infinity);
   }
 
   /**
+   * IBM's library allows a negative power only of a base like 1e1. A whole power has the scale of
+   * repeated multiplication.
    * @param {Decimal} a
    * @param {Decimal} b
    */
   function pow(a, b) {
+    if (isZero(a) || (b.negative && isFinite(b) && a.exponent < String(a.coefficient).length)) return ZERO;
     const power = lift(b);
-    const result = lift(a).toPower(power);
-    if (power.isZero()) return a.coefficient === 0n && isFinite(a) ? create(false, 0n, NaN) : ONE;
-    if (result.isZero() && (a.coefficient === 0n || !isFinite(b))) return lower(result, 0);
-    if (!power.isInteger() || !isFinite(a)) return lower(result, -Infinity);
-    // A whole power has the scale of repeated multiplication, and a negative one that of dividing by it.
-    const isExact = power.isPositive() || result.isFinite() && lift(a).toPower(power.negated()).times(result).equals(1) && result.precision() < precision - 1;
-    return lower(result, isExact ? a.exponent * power.toNumber() : -Infinity);
+    return lower(lift(a).toPower(power), power.isInteger() && isFinite(a) ? a.exponent * power.toNumber() + 0 : -Infinity);
   }
 
   /** @param {Decimal} d */
   function log10(d) {
-    const result = lift(d).logarithm();
-    return lower(result, /^10*$/.test(String(d.coefficient)) ? 0 : -Infinity);
+    return d.negative ? ZERO : lower(lift(d).logarithm(), /^10*$/.test(String(d.coefficient)) ? 0 : -Infinity);
   }
 
   /**
-   * A zero that is read loses its scale.
+   * A zero that is read loses its places, though not a written exponent.
    * @param {string} numeral
    */
   function literal(numeral) {
     const d = parse(numeral);
-    return d.coefficient === 0n ? create(d.negative, 0n, 0) : convert(d);
+    return convert(d.coefficient === 0n ? parse(numeral.replace(/[\d.]+/, "0")) : d);
   }
 
-  /** @param {number} x */
+  /**
+   * IBM's library works with 45 digits, so it finds only floats of up to 45 bits to be exact.
+   * @param {number} x
+   */
   function fromFloat(x) {
-    if (!Number.isFinite(x) || x === 0) return lower(new Rounding(x), 0);
-    let doublings = 0;
-    let size = Math.abs(x);
-    for (; !Number.isInteger(size); doublings++) size *= 2;
-    return fit(x < 0, BigInt(size) * 5n ** BigInt(doublings), 0 - doublings);
+    if (!Number.isFinite(x) || x === 0) return lower(new Rounding(x + 0), 0);
+    let odd = Math.abs(x);
+    let twos = 0;
+    for (; !Number.isInteger(odd); twos--) odd *= 2;
+    for (; odd % 2 === 0; twos++) odd /= 2;
+    let coefficient = twos < 0 ? BigInt(odd) * 5n ** BigInt(-twos) : BigInt(odd) << BigInt(twos);
+    let exponent = Math.min(twos, 0);
+    if (odd >= 2 ** 45) return fit(x < 0, coefficient * limit, exponent - precision);
+    for (; coefficient % 10n === 0n; exponent++) coefficient /= 10n;
+    return fit(x < 0, coefficient, exponent);
   }
 
   /** @param {Decimal} d */
@@ -251,7 +275,7 @@ function format(bits, precision, maxLeading) {
   }
 
   return {
-    ZERO, ONE, isNaN, isInf, key, compare, convert, add, divide, sqrt, pow, log10, literal, fromFloat, hash,
+    ZERO, ONE, isNaN, isInf, key, compare, convert, add, divide, sqrt, pow, log10, literal, fromFloat, toInt64, hash,
     /** @type {(a: Decimal, b: Decimal) => boolean} */
     equal: (a, b) => compare(a, b) === 0,
     /** @type {(a: Decimal, b: Decimal) => Decimal} */
@@ -262,7 +286,7 @@ function format(bits, precision, maxLeading) {
         ? fit(a.negative !== b.negative, a.coefficient * b.coefficient, a.exponent + b.exponent)
         : lower(lift(a).times(key(b)), 0),
     /** @type {(d: Decimal) => Decimal} */
-    negate: (d) => create(!d.negative && (d.coefficient !== 0n || isInf(d)), d.coefficient, d.exponent),
+    negate: (d) => create(!d.negative, d.coefficient, d.exponent),
     /** @type {(d: Decimal) => Decimal} */
     abs: (d) => create(false, d.coefficient, d.exponent),
     /** @type {(d: Decimal) => Decimal} */
@@ -274,11 +298,9 @@ function format(bits, precision, maxLeading) {
     /** @type {(d: Decimal) => Decimal} */
     exp: (d) => lower(lift(d).naturalExponential(), d.coefficient === 0n ? 0 : -Infinity),
     /** @type {(d: Decimal) => Decimal} */
-    log: (d) => lower(lift(d).naturalLogarithm(), compare(d, ONE) === 0 ? 0 : -Infinity),
+    log: (d) => (d.negative ? ZERO : lower(lift(d).naturalLogarithm(), compare(d, ONE) === 0 ? 0 : -Infinity)),
     /** @type {(n: Int64) => Decimal} */
     fromInteger: (n) => fit(n < 0, BigInt(n < 0 ? -n : n), 0),
-    /** @type {(d: Decimal) => Int64} */
-    toInt64: (d) => (isFinite(d) ? signed(scaled(whole(d, () => false), 0)) : 0),
     /** @type {(d: Decimal) => number} */
     toFloat64: (d) => Number(key(d)),
     /** @type {(d: Decimal) => number} */
