@@ -1,99 +1,235 @@
 package main
 
 import (
-	"cmp"
-	"encoding/json"
-	"fmt"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/spl2js/spl2js/cmd/spl2js/output"
+	"github.com/spl2js/spl2js/cmd/spl2js/report"
+	"github.com/spl2js/spl2js/compiler/runtime"
 	"github.com/spl2js/spl2js/compiler/target"
 	"github.com/spl2js/spl2js/pipes/diag"
+	"github.com/spl2js/spl2js/spl/project"
 )
 
 type buildCommand struct {
-	Args []string `arg:"" optional:"" name:"path" help:"A .spl file or a folder; or name=value, a compile-time value."`
+	Args []string `arg:"" optional:"" name:"path" predictor:"path" help:"A .spl file, or a folder of any number of projects (default: .); or name=value, a compile-time value."`
 	selection
-	Output string `short:"o" name:"output-directory" default:"output" placeholder:"DIR" help:"Where to write."`
+	Output string `short:"o" name:"output-directory" aliases:"output-dir" default:"output" placeholder:"DIR" predictor:"path" help:"Where to write (default: output)."`
+	Data   string `name:"data-directory" aliases:"data-dir" placeholder:"DIR" predictor:"path" help:"The applications' default data directory."`
+	conversion
+	Force     bool `help:"Replace files that were edited, or that spl2js did not write."`
+	Watch     bool `help:"Build again whenever the input changes."`
+	CleanOnly bool `short:"C" name:"clean-and-suppress" help:"Remove what earlier builds wrote, and build nothing."`
+	Clean     bool `short:"c" help:"Remove what earlier builds wrote, then build."`
+	scFlags
 }
 
-// reportEntry is one application in report.json.
-type reportEntry struct {
-	Main        string             `json:"main"`
-	Source      string             `json:"source"`
-	Output      string             `json:"output"`
-	Status      string             `json:"status"`
-	Needs       []string           `json:"needs"`
-	Diagnostics []*diag.Diagnostic `json:"diagnostics"`
-}
+func (*buildCommand) Help() string {
+	return `Examples:
 
-func (a *application) entry() reportEntry {
-	entry := reportEntry{
-		Main: a.main.Qualified(), Source: a.main.File.Source.Path, Status: "failed",
-		Needs: []string{}, Diagnostics: append([]*diag.Diagnostic{}, a.diags.Sorted()...),
-	}
-	if a.output != nil {
-		entry.Output, entry.Status, entry.Needs = a.file, "converted", append(entry.Needs, a.output.Needs...)
-	}
-	if len(entry.Needs) > 0 {
-		entry.Status = "needs-bindings"
-	}
-	return entry
+	spl2js build estate/ -o converted
+	spl2js build -M sample::Main -t ../toolkits --data-directory data
+	spl2js build Main.spl --watch width=4
+
+The flags of IBM's sc that steer only C++ (-T, -a, -j and so on) are accepted.`
 }
 
 func (b *buildCommand) Run(c console) error {
-	paths, values := splitValues(b.Args)
-	apps, roots, err := b.find(paths)
+	var paths []string
+	paths, b.compileTimeValues = splitValues(b.Args)
+	if b.Clean || b.CleanOnly {
+		if err := b.clean(c); err != nil || b.CleanOnly {
+			return err
+		}
+	}
+	found, err := b.find(paths)
+	switch {
+	case err != nil:
+		return err
+	case b.Watch:
+		return b.watch(found, c)
+	}
+	return b.build(found, nil, c)
+}
+
+func (b *buildCommand) clean(c console) error {
+	if !exists(filepath.Join(b.Output, project.OutputMarker)) {
+		return nil
+	}
+	folder, err := output.Open(b.Output, b.Force)
 	if err != nil {
 		return err
 	}
-	if len(apps) == 0 {
-		return b.notFound(roots, c)
+	for _, kept := range folder.Clean(b.Main) {
+		d := b.writeError(kept)
+		d.Severity = diag.Warning
+		c.show(d)
 	}
-	files := map[string][]byte{}
-	var modules []string
-	var entries []reportEntry
-	var outcome error
-	for _, app := range apps {
-		app.convert(values)
-		c.show(&app.diags)
-		entry := app.entry()
-		entries = append(entries, entry)
-		if app.output == nil {
-			c.printf("%s: failed\n", entry.Main)
-			outcome = failed
-			continue
+	return folder.Close()
+}
+
+// pass is one conversion of all that was found.
+type pass struct {
+	*buildCommand
+	folder *output.Folder
+	bundle *bundle
+}
+
+// build converts and writes. If said is not nil, it holds what earlier passes said of each
+// application, and only those that have changed are mentioned.
+func (b *buildCommand) build(found *findings, said map[string]string, c console) error {
+	if len(found.apps) == 0 {
+		c.show(found.Problems...)
+		return b.notFound(found, c)
+	}
+	if b.Data != "" {
+		if err := os.MkdirAll(b.Data, 0o777); err != nil {
+			return err
 		}
-		c.printf("%s: %s %s\n", entry.Main, strings.TrimSpace(entry.Status+" "+strings.Join(entry.Needs, ", ")), filepath.Join(b.Output, app.file))
-		maps.Copy(files, app.output.Files)
-		modules = append(modules, app.output.Modules...)
 	}
-	maps.Copy(files, target.Support(modules))
-	report, _ := json.MarshalIndent(map[string]any{"apps": entries}, "", "  ")
-	files["report.json"] = append(report, '\n')
-	if err := writeFiles(b.Output, files); err != nil {
+	folder, err := output.Open(b.Output, b.Force)
+	if err != nil {
 		return err
 	}
-	return outcome
-}
+	p := &pass{b, folder, newBundle(found, b.Data)}
+	entries, shown := p.convertAll(found.apps, said, c)
 
-func writeFiles(folder string, files map[string][]byte) error {
-	for name, content := range files {
-		path := filepath.Join(folder, filepath.FromSlash(name))
-		staged := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(staged, content, 0o666)); err != nil {
-			return err
-		}
-		if err := os.Rename(staged, path); err != nil {
-			return err
+	problems := slices.Concat(found.Problems, p.writeShared())
+	if b.Main == "" {
+		problems = append(problems, slices.DeleteFunc(found.syntaxErrors(), func(d *diag.Diagnostic) bool { return shown[d.String()] })...)
+	}
+	outcome := report.New(entries, problems)
+	files, err := outcome.Files()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if _, err := folder.Write(map[string][]byte{name: files[name]}); err != nil {
+			problems = append(problems, b.writeError(err))
 		}
 	}
-	return nil
+	c.show(problems...)
+	b.summarize(outcome, c)
+	if err = errors.Join(err, folder.Close()); err == nil && (outcome.Summary.Failed > 0 || slices.ContainsFunc(problems, isError)) {
+		return failed
+	}
+	return err
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+func isError(d *diag.Diagnostic) bool { return d.Severity == diag.Error }
+
+// convertAll returns the report's entries, and the text of their diagnostics. One that several
+// applications share is printed once.
+func (p *pass) convertAll(apps []*application, said map[string]string, c console) (entries []report.App, shown map[string]bool) {
+	shown = map[string]bool{}
+	bar := c.progressBar(len(apps))
+	inParallel(apps, p.convert, func(app *application) {
+		entry := app.entry()
+		entries = append(entries, entry)
+		var text strings.Builder
+		for _, d := range entry.Diagnostics {
+			if rendered := d.String(); !shown[rendered] {
+				shown[rendered] = true
+				text.WriteString(rendered)
+			}
+		}
+		if bar == nil || said != nil || entry.Status == report.Failed {
+			text.WriteString(p.describe(entry))
+		}
+		if text.Len() > 0 && (said == nil || app.changed || said[app.file] != text.String()) {
+			if bar != nil {
+				_ = bar.Clear()
+			}
+			c.printf("%s", &text)
+		}
+		if said != nil {
+			said[app.file] = text.String()
+		}
+		if bar != nil {
+			_ = bar.Add(1) // As with printf, there is nowhere to report that this failed.
+		}
+	})
+	return entries, shown
+}
+
+func (p *pass) describe(entry report.App) string {
+	line := entry.Main + ": " + string(entry.Status) + " "
+	switch entry.Status {
+	case report.Failed:
+		return line + entry.Source + "\n"
+	case report.NeedsBindings:
+		return line + filepath.Join(p.Output, entry.Output) + " (" + strings.Join(entry.Needs, ", ") + ")\n"
+	}
+	return line + filepath.Join(p.Output, entry.Output) + "\n"
+}
+
+// convert converts one application and writes its own files.
+func (p *pass) convert(app *application) {
+	if app.program != nil {
+		app.program.Relocate = func(place project.Place) string { return p.bundle.relocate(app, place) }
+	}
+	graph := app.graph(p.compileTimeValues)
+	if graph == nil {
+		return
+	}
+	graph.DataDirectories = p.bundle.dataDirectories(app)
+	if p.generate(app, graph); app.output == nil {
+		return
+	}
+	var err error
+	if app.changed, err = p.folder.Write(app.output.Files); err != nil {
+		app.diags.Add(p.writeError(err))
+		app.output = nil
+		return
+	}
+	p.folder.Remember(app.file, output.App{Main: app.name, Files: slices.Sorted(maps.Keys(app.output.Files)), Modules: app.output.Modules})
+	// A large estate's code need not stay in memory.
+	app.output.Files = nil
+}
+
+// writeShared writes the runtime, and copies the files that applications read.
+func (p *pass) writeShared() (problems []*diag.Diagnostic) {
+	// An earlier version of spl2js may have had other modules.
+	support := target.Support(slices.DeleteFunc(p.folder.Modules(), func(name string) bool { return runtime.Find(name) == nil }))
+	for _, name := range slices.Sorted(maps.Keys(support)) {
+		if _, err := p.folder.Write(map[string][]byte{name: support[name]}); err != nil {
+			problems = append(problems, p.writeError(err))
+		}
+	}
+	type transfer struct {
+		name, original string
+		err            error
+	}
+	var transfers []*transfer
+	originals := p.bundle.files(p.Output)
+	for _, name := range slices.Sorted(maps.Keys(originals)) {
+		transfers = append(transfers, &transfer{name: name, original: originals[name]})
+	}
+	inParallel(transfers, func(t *transfer) { t.err = p.folder.Copy(t.name, t.original) }, func(t *transfer) {
+		if t.err != nil {
+			problems = append(problems, p.writeError(t.err))
+		}
+	})
+	return problems
+}
+
+func (b *buildCommand) writeError(err error) *diag.Diagnostic {
+	if conflict, ok := errors.AsType[*output.Conflict](err); ok {
+		return new(diag.List).Errorf(wholeFile(conflict.Path), "not-overwritten", "%v", conflict).
+			Hint("move it away, choose another folder with -o, or add --force to discard it")
+	}
+	return new(diag.List).Errorf(wholeFile(b.Output), "unwritable", "%v", err)
+}
+
+func (b *buildCommand) summarize(r *report.Report, c console) {
+	c.printf("%s: %d converted, %d waiting for bindings, %d failed. See %s\n", report.Count(len(r.Apps), "application"),
+		r.Summary.Converted, r.Summary.NeedsBindings, r.Summary.Failed, filepath.Join(b.Output, "report.html"))
+	if len(r.Apps) > 1 && len(r.Missing) > 0 && r.Missing[0].Unlocks > 0 {
+		c.printf("A binding for %s would unlock %s.\n", r.Missing[0].Name, report.Count(r.Missing[0].Unlocks, "application"))
+	}
+	if exists(filepath.Join(b.Output, "package.json")) && !exists(filepath.Join(b.Output, "node_modules")) {
+		c.printf("Run `npm install` in %s for the packages that are needed.\n", b.Output)
+	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+
+	"github.com/spl2js/spl2js/cmd/spl2js/output"
 )
 
 // cached returns a folder that holds the files and can import the npm packages that they pin.
@@ -59,4 +62,13 @@ func materialize(parent string, files map[string][]byte, prepare func(folder str
 		}
 	}
 	return "", err
+}
+
+func writeFiles(folder string, files map[string][]byte) error {
+	for name, content := range files {
+		if err := output.WriteFile(filepath.Join(folder, filepath.FromSlash(name)), bytes.NewReader(content), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
 }

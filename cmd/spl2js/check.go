@@ -10,38 +10,50 @@ import (
 )
 
 type checkCommand struct {
-	Args []string `arg:"" optional:"" name:"path" help:"A .spl file or a folder; or name=value, a compile-time value."`
+	Args []string `arg:"" optional:"" name:"path" predictor:"path" help:"A .spl file, or a folder of any number of projects (default: .); or name=value, a compile-time value."`
 	selection
+	conversion
 	Syntax bool `help:"Check the syntax only."`
 	JSON   bool `name:"json" help:"Print the diagnostics as JSON, on standard output."`
 }
 
+func (*checkCommand) Help() string {
+	return `Examples:
+
+	spl2js check estate/
+	spl2js check Main.spl --json`
+}
+
 func (k *checkCommand) Run(c console) error {
-	paths, values := splitValues(k.Args)
-	apps, roots, err := k.find(paths)
+	var paths []string
+	paths, k.compileTimeValues = splitValues(k.Args)
+	found, err := k.find(paths)
 	if err != nil {
 		return err
 	}
-	if len(apps) == 0 && k.Main != "" {
-		return k.notFound(roots, c)
+	if len(found.apps) == 0 && (k.Main != "" || len(found.Files) == 0) {
+		return k.notFound(found, c)
 	}
 	diags := &diag.List{}
+	diags.Add(found.Problems...)
 	if k.Main == "" || k.Syntax {
-		diags = syntaxErrors(roots)
+		diags.Add(found.syntaxErrors()...)
 	}
 	if !k.Syntax {
-		for _, app := range apps {
-			app.convert(values)
-			diags.Add(app.diags.Sorted()...)
-		}
-		if len(apps) == 0 {
-			checkLibraries(roots, diags)
-		}
+		inParallel(found.apps, func(app *application) {
+			if graph := app.graph(k.compileTimeValues); graph != nil {
+				k.generate(app, graph)
+			}
+			app.output = nil
+		}, func(app *application) { diags.Add(app.diags.Sorted()...) })
+	}
+	if !k.Syntax && k.Main == "" {
+		checkDefinitions(found, diags)
 	}
 	if k.JSON {
 		err = json.NewEncoder(c.out).Encode(map[string]any{"diagnostics": append([]*diag.Diagnostic{}, diags.Sorted()...)})
 	} else {
-		c.show(diags)
+		c.show(diags.Sorted()...)
 	}
 	if err == nil && diags.Errors() > 0 {
 		return failed
@@ -49,12 +61,18 @@ func (k *checkCommand) Run(c console) error {
 	return err
 }
 
-// checkLibraries checks the types and functions of toolkits that hold no application.
-func checkLibraries(roots []*project.Toolkit, diags *diag.List) {
-	checker := check.New(&project.Program{Toolkits: roots}, &pipes.Graph{}, diags)
-	for _, root := range roots {
-		for _, file := range root.Files {
-			checker.File(file)
-		}
+// checkDefinitions checks the types and functions that no application uses, as well as those that one does.
+func checkDefinitions(found *findings, diags *diag.List) {
+	type job struct {
+		file  *project.File
+		diags diag.List
 	}
+	var jobs []*job
+	for _, file := range found.Files {
+		jobs = append(jobs, &job{file: file})
+	}
+	inParallel(jobs, func(j *job) {
+		defer survive(j.file.Source.Path, &j.diags)
+		check.New(found.Program(j.file.Toolkit), &pipes.Graph{}, &j.diags).File(j.file)
+	}, func(j *job) { diags.Add(j.diags.Sorted()...) })
 }

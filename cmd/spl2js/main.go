@@ -9,18 +9,24 @@ import (
 	"runtime/debug"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/spl2js/spl2js/pipes/diag"
 )
 
 type commands struct {
 	Build buildCommand `cmd:"" help:"Convert applications to JavaScript."`
 	Run   runCommand   `cmd:"" help:"Convert one application and run it with Node."`
 	Check checkCommand `cmd:"" help:"Report errors, and write nothing."`
+
+	Version kong.VersionFlag `help:"Print the version."`
 }
 
 // console is where a command reads and writes.
 type console struct {
 	in       io.Reader
 	out, err io.Writer
+	// closed, if it is ever closed, ends a command that would otherwise run until it is interrupted.
+	closed <-chan struct{}
 }
 
 // exitStatus is the error of a command that has already said what went wrong.
@@ -36,13 +42,30 @@ const (
 func main() {
 	// A conversion is short and keeps most of what it allocates.
 	debug.SetGCPercent(400)
-	os.Exit(execute(os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}))
+	os.Exit(execute(os.Args[1:], console{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
+}
+
+const description = `Convert IBM Streams (SPL) applications to JavaScript.
+
+Examples:
+
+	spl2js run Main.spl
+	spl2js build estate/ -o converted
+	spl2js check estate/`
+
+// version is the tag or the commit that Go recorded when it built the program.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
 }
 
 func execute(args []string, c console) int {
 	helped := false
 	parser := kong.Must(&commands{},
-		kong.Name("spl2js"), kong.Description("Convert IBM Streams (SPL) applications to JavaScript."),
+		kong.Name("spl2js"), kong.Description(description), kong.Vars{"version": "spl2js " + version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.WithHyphenPrefixedParameters(true),
 		kong.Writers(c.out, c.err), kong.Exit(func(int) { helped = true }))
 	context, err := parser.Parse(args)
 	switch {
@@ -64,3 +87,9 @@ func execute(args []string, c console) int {
 
 // printf writes a message for the user. There is nowhere to report that this failed.
 func (c console) printf(format string, args ...any) { _, _ = fmt.Fprintf(c.err, format, args...) }
+
+func (c console) show(diagnostics ...*diag.Diagnostic) {
+	for _, d := range diagnostics {
+		c.printf("%s", d)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -15,31 +16,44 @@ import (
 )
 
 type runCommand struct {
-	Path string `arg:"" help:"A .spl file or a folder."`
+	Path string   `arg:"" predictor:"path" help:"A .spl file or a project."`
+	Args []string `arg:"" optional:"" name:"name=value" help:"A compile-time value."`
 	selection
-	Data       string   `short:"d" name:"data-directory" placeholder:"DIR" help:"Where relative file names lead. The default is the current folder."`
+	Data       string   `short:"d" name:"data-directory" placeholder:"DIR" predictor:"path" help:"Where relative file names lead (default: the project's data folder, or else the current one)."`
 	Values     []string `short:"P" name:"value" placeholder:"NAME=VALUE" sep:"none" help:"A submission-time value."`
 	KillPeriod string   `short:"k" name:"kill-after" placeholder:"SECONDS" help:"Shut down after this long."`
+	LogLevel   string   `placeholder:"LEVEL" help:"How much of the application's log to print."`
+	TraceLevel string   `placeholder:"LEVEL" help:"How much of the application's trace to print."`
+	conversion
+}
+
+func (*runCommand) Help() string {
+	return `Examples:
+
+	spl2js run Main.spl
+	spl2js run project/ -M sample::Main -d data -P limit=30 -k 60`
+}
+
+// Validate is called by the parser of the command line.
+func (r *runCommand) Validate() error {
+	for _, arg := range slices.Concat(r.Args, r.Values) {
+		if strings.IndexByte(arg, '=') < 1 {
+			return fmt.Errorf("expected name=value, found %q", arg)
+		}
+	}
+	return nil
 }
 
 func (r *runCommand) Run(c console) error {
-	apps, roots, err := r.find([]string{r.Path})
-	switch {
-	case err != nil:
+	app, err := r.one(r.Path, c)
+	if err != nil {
 		return err
-	case len(apps) == 0:
-		return r.notFound(roots, c)
-	case len(apps) > 1:
-		var names []string
-		for _, app := range apps {
-			names = append(names, app.main.Qualified()+" ("+app.main.File.Source.Path+")")
-		}
-		c.printf("spl2js: there are several applications; choose one with -M, or name its file:\n  %s\n", strings.Join(names, "\n  "))
-		return wrongUsage
 	}
-	app := apps[0]
-	app.convert(nil)
-	if c.show(&app.diags); app.output == nil {
+	_, r.compileTimeValues = splitValues(r.Args)
+	if graph := app.graph(r.compileTimeValues); graph != nil {
+		r.generate(app, graph)
+	}
+	if c.show(app.diags.Sorted()...); app.output == nil {
 		return failed
 	}
 	files := target.Support(app.output.Modules)
@@ -48,12 +62,14 @@ func (r *runCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	args := []string{filepath.Join(folder, app.file)}
-	if r.Data != "" {
-		args = append(args, "-d", r.Data)
+	if r.Data == "" && app.program != nil && isFolder(filepath.Join(app.program.Toolkits[0].Root, "data")) {
+		r.Data = filepath.Join(app.program.Toolkits[0].Root, "data")
 	}
-	if r.KillPeriod != "" {
-		args = append(args, "-k", r.KillPeriod)
+	args := []string{filepath.Join(folder, app.file)}
+	for _, flag := range [][2]string{{"data-directory", r.Data}, {"kill-after", r.KillPeriod}, {"log-level", r.LogLevel}, {"trace-level", r.TraceLevel}} {
+		if flag[1] != "" {
+			args = append(args, "--"+flag[0]+"="+flag[1])
+		}
 	}
 	return runNode(append(args, r.Values...), c)
 }

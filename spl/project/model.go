@@ -21,7 +21,7 @@ type Parameter struct {
 	Name, Description string
 	// Type is as SPL spells it. It is empty if the model leaves it open, and for an enumeration.
 	Type string
-	// Mode is Attribute, AttributeFree, Constant, CustomLiteral or Expression.
+	// Mode is Attribute, AttributeFree, Constant, CustomLiteral or Expression, or empty if it is not known.
 	Mode string
 	// Words are the values of a CustomLiteral.
 	Words []string

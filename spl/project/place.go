@@ -2,8 +2,13 @@ package project
 
 import (
 	"net/url"
+	"os"
+	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // Place is a file or folder of a toolkit, whose path an application asks for.
@@ -30,4 +35,75 @@ func FileURL(path string) string {
 func absolute(path string) string {
 	path, _ = filepath.Abs(path)
 	return path
+}
+
+// Reach names what an application may get to from the place, relative to the toolkit's root: the
+// place itself, the folders that IBM's bundles hold or info.xml adds, and whatever else at the top
+// of the toolkit a string in its SPL starts to name. The rest may be large, or none of the toolkit's.
+func (p Place) Reach() []string {
+	t := p.Toolkit
+	var reach []string
+	if p.Path != "." {
+		reach = append(reach, p.Path)
+	}
+	patterns := []string{"etc", "opt", "data"}
+	for _, pattern := range t.Bundled {
+		first, _, _ := strings.Cut(strings.TrimPrefix(pattern, "./"), "/")
+		patterns = append(patterns, first)
+	}
+	for _, file := range t.sources() {
+		for _, match := range pathLiteral().FindAllStringSubmatch(file.Source.Text, -1) {
+			if patterns = append(patterns, match[2]); match[1] != "" && match[3] != "/" {
+				patterns = append(patterns, match[2]+"*")
+			}
+		}
+	}
+	entries, _ := os.ReadDir(t.Root)
+	for _, entry := range entries {
+		if !isSource(entry.Name()) && slices.ContainsFunc(patterns, func(pattern string) bool {
+			matches, _ := filepath.Match(pattern, entry.Name())
+			return matches
+		}) {
+			reach = append(reach, entry.Name())
+		}
+	}
+	return reach
+}
+
+// pathLiteral matches a string's first step as a path: any slashes before it, the name, and what ends it.
+var pathLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']((?:\.*/)*)([^"'/\\*?\[\n]+)(/?)`) })
+
+// sources returns the files that are known so far to be the toolkit's.
+func (t *Toolkit) sources() []*File {
+	files := slices.Clone(t.Files)
+	if t.estate != nil {
+		for _, once := range t.parts.Range {
+			files = append(files, once.(func() *part)().files...)
+		}
+	}
+	return files
+}
+
+// Resources lists a file, or a folder with all in it, as slash-separated paths from there. Within a
+// folder it leaves out SPL, hidden files, other projects and the output folder.
+func (e *Estate) Resources(top, output string) []string {
+	found := []string{"."}
+	for i := 0; i < len(found); i++ {
+		entries, _ := os.ReadDir(filepath.Join(top, found[i]))
+		for _, entry := range entries {
+			name := path.Join(found[i], entry.Name())
+			full := filepath.Join(top, name)
+			info, err := os.Stat(full)
+			switch {
+			case err != nil || entry.Name()[0] == '.' || isSource(entry.Name()):
+			case info.Mode().IsRegular():
+				found = append(found, name)
+			case info.IsDir() && (entry.IsDir() || leadsOnward(full)) && absolute(full) != absolute(output):
+				if other := e.byFolder[absolute(full)]; other == nil || !other.hasApplications {
+					found = append(found, name)
+				}
+			}
+		}
+	}
+	return found
 }

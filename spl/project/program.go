@@ -1,107 +1,194 @@
-// Package project finds SPL on disk: toolkits, their namespaces, and the main composites.
+// Package project finds SPL on disk: toolkits, their namespaces, the main composites, and the models
+// of operators and functions that are written in C++ or Java.
+//
+// Load reads an Estate, whose files are parsed once and never changed. Each application then gets
+// a Program: its own view of the estate, which says what toolkit serves a namespace.
 package project
 
 import (
-	_ "embed"
+	"embed"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/spl/syntax"
 )
 
-// File is a parsed file of a toolkit.
-type File struct {
-	*syntax.File
-	Toolkit *Toolkit
-	defs    map[string][]Def
+// Program is the set of toolkits that one application sees. It serves one goroutine.
+type Program struct {
+	// Toolkits are those that are always in view, starting with the application's own.
+	Toolkits []*Toolkit
+	// Relocate gives the URL, relative to the module, of the copy of a place. If nil, the original is used.
+	Relocate func(Place) string
+
+	// estate offers the toolkits that are in view only for a namespace that needs them.
+	estate     *Estate
+	chosen     map[string]*Toolkit
+	conflicts  map[*Toolkit]*diag.Diagnostic
+	namespaces map[string]*Namespace
+	used       []*Toolkit
 }
 
-// Def is something that a name can refer to at the top level of a file.
-type Def struct {
-	File *File
-	*syntax.Definition
-	// Enum is set if the name is not the definition's own, but a value of this enum within it.
-	Enum *syntax.EnumType
-}
+// Used returns the toolkits, other than its own, in which the application has found a name so far.
+func (p *Program) Used() []*Toolkit { return p.used }
 
-// Qualified returns the definition's name with its namespace.
-func (d Def) Qualified() string {
-	return (&syntax.Name{Namespace: d.File.Namespace, Name: d.Name().Name}).String()
-}
-
-func newFile(parsed *syntax.File, toolkit *Toolkit) *File {
-	file := &File{parsed, toolkit, map[string][]Def{}}
-	for _, definition := range parsed.Definitions {
-		name := definition.Name().Name
-		file.defs[name] = append(file.defs[name], Def{file, definition, nil})
-		if definition.Type == nil {
-			continue
+// Conflicts reports each toolkit that was used though its version is not one that was asked for.
+func (p *Program) Conflicts() []*diag.Diagnostic {
+	var found []*diag.Diagnostic
+	for _, toolkit := range p.used {
+		if d := p.conflicts[toolkit]; d != nil {
+			found = append(found, d)
 		}
-		for _, enum := range syntax.Enums(definition.Type.Type) {
-			for _, value := range enum.Values {
-				file.defs[value.Name] = append(file.defs[value.Name], Def{file, definition, enum})
+	}
+	return found
+}
+
+func (p *Program) use(toolkit *Toolkit) {
+	if toolkit != p.Toolkits[0] && !slices.Contains(p.used, toolkit) {
+		p.used = append(p.used, toolkit)
+	}
+}
+
+// ScopeOf returns an empty file of a namespace, in which to resolve the names of a model's prototypes.
+func (p *Program) ScopeOf(namespace string) *File {
+	n := p.Namespace(namespace)
+	if n.scope == nil {
+		n.scope = newFile(&syntax.File{Source: &diag.Source{}, Header: syntax.Header{Namespace: namespace}}, p.Toolkits[0])
+	}
+	return n.scope
+}
+
+// Namespace is what the toolkits define under one name. Of several toolkits that define a name,
+// the first is meant, except that functions overload each other.
+type Namespace struct {
+	Files []*File
+
+	program *Program
+	builtin *File
+	parts   []*part
+	scope   *File
+}
+
+// Namespace returns the namespace with that name. It is empty if no toolkit has it.
+func (p *Program) Namespace(name string) *Namespace {
+	if known := p.namespaces[name]; known != nil {
+		return known
+	}
+	n := &Namespace{program: p}
+	if parse := builtinFiles()[name]; parse != nil {
+		n.builtin = parse()
+		n.Files = []*File{n.builtin}
+	}
+	add := func(toolkits []*Toolkit) {
+		for _, toolkit := range toolkits {
+			if part := toolkit.part(name); !part.empty() {
+				n.parts, n.Files = append(n.parts, part), append(n.Files, part.files...)
 			}
 		}
 	}
-	return file
+	add(p.Toolkits)
+	if p.estate != nil && name != "" && !isStandard(name) {
+		add(p.offered(name, n.parts != nil))
+	}
+	if p.namespaces == nil {
+		p.namespaces = map[string]*Namespace{}
+	}
+	p.namespaces[name] = n
+	return n
 }
 
-// Lookup returns what the file defines under a name.
-func (f *File) Lookup(name string) []Def { return f.defs[name] }
-
-// Namespace is what the files of one namespace define together.
-type Namespace struct {
-	Files []*File
-	defs  map[string][]Def
+// isStandard tells the namespaces of IBM's standard toolkit, which is built in and never read from disk.
+func isStandard(namespace string) bool {
+	return namespace == "spl" || strings.HasPrefix(namespace, "spl.")
 }
 
-// Lookup returns what the namespace defines under a name.
-func (n *Namespace) Lookup(name string) []Def { return n.defs[name] }
+// Exists reports whether anything is defined in the namespace, if only by a model.
+func (n *Namespace) Exists() bool { return n.builtin != nil || n.parts != nil }
 
-// Names returns every name that the namespace defines.
+// Lookup returns what the namespace's SPL defines under a name. A built-in definition hides all others.
+func (n *Namespace) Lookup(name string) []Def {
+	if n.builtin != nil && n.builtin.defs[name] != nil {
+		return n.builtin.defs[name]
+	}
+	var defs []Def
+	for _, part := range n.parts {
+		if found := part.defs[name]; found != nil && defs == nil {
+			defs = slices.Clip(found)
+			n.program.use(part.toolkit)
+		} else if found != nil && found[0].Function != nil && slices.Contains(n.program.Toolkits, part.toolkit) {
+			defs = append(defs, found...)
+		}
+	}
+	return defs
+}
+
+// Operator returns the model of a primitive operator, or nil.
+func (n *Namespace) Operator(name string) *Operator {
+	for _, part := range n.parts {
+		if operator := part.natives().operators[name]; operator != nil {
+			n.program.use(part.toolkit)
+			return operator
+		}
+	}
+	return nil
+}
+
+// Functions returns the overloads of a native function.
+func (n *Namespace) Functions(name string) []Function {
+	for _, part := range n.parts {
+		if functions := part.natives().functions[name]; functions != nil {
+			n.program.use(part.toolkit)
+			return functions
+		}
+	}
+	return nil
+}
+
+// ModelErrors reports the namespace's models that cannot be read, and so define nothing.
+func (n *Namespace) ModelErrors() []*diag.Diagnostic {
+	var found []*diag.Diagnostic
+	for _, part := range n.parts {
+		found = append(found, part.natives().errors...)
+	}
+	return found
+}
+
+// Names returns every name that the namespace's SPL defines.
 func (n *Namespace) Names() []string {
 	var names []string
-	for name := range n.defs {
-		names = append(names, name)
+	for _, file := range n.Files {
+		names = slices.AppendSeq(names, maps.Keys(file.defs))
 	}
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
 }
 
-// Program is the set of toolkits that an application sees. It is safe for concurrent use.
-type Program struct {
-	// Toolkits starts with the application's own.
-	Toolkits []*Toolkit
-	// Relocate gives the URL, relative to the module, of the copy of a place. If nil, the original is used.
-	Relocate   func(Place) string
-	namespaces sync.Map
+// NativeNames returns the names of the namespace's primitive operators and native functions.
+func (n *Namespace) NativeNames() []string {
+	var names []string
+	for _, part := range n.parts {
+		names = slices.AppendSeq(names, maps.Keys(part.natives().operators))
+		names = slices.AppendSeq(names, maps.Keys(part.natives().functions))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-// Namespace returns the namespace with that name. It has no files if no toolkit has it.
-func (p *Program) Namespace(name string) *Namespace {
-	if known, ok := p.namespaces.Load(name); ok {
-		return known.(*Namespace)
-	}
-	namespace := &Namespace{defs: map[string][]Def{}}
-	if name == "spl" {
-		namespace.Files = []*File{standardTypes()}
-	} else {
-		for _, toolkit := range p.Toolkits {
-			namespace.Files = append(namespace.Files, toolkit.filesOf(name)...)
-		}
-	}
-	for _, file := range namespace.Files {
-		for defined, defs := range file.defs {
-			namespace.defs[defined] = append(namespace.defs[defined], defs...)
-		}
-	}
-	known, _ := p.namespaces.LoadOrStore(name, namespace)
-	return known.(*Namespace)
-}
+//go:embed builtin/*.spl
+var builtinSources embed.FS
 
-//go:embed standard.spl
-var standardSource string
-
-var standardTypes = sync.OnceValue(func() *File {
-	return newFile(syntax.Parse("spl/standard.spl", "spl/standard.spl", standardSource), &Toolkit{})
+// builtinFiles has our own SPL, one file for each namespace and named after it.
+var builtinFiles = sync.OnceValue(func() map[string]func() *File {
+	files := map[string]func() *File{}
+	entries, _ := builtinSources.ReadDir("builtin")
+	for _, entry := range entries {
+		files[strings.TrimSuffix(entry.Name(), ".spl")] = sync.OnceValue(func() *File {
+			name := "builtin/" + entry.Name()
+			text, _ := builtinSources.ReadFile(name)
+			return newFile(syntax.Parse(name, name, string(text)), &Toolkit{})
+		})
+	}
+	return files
 })

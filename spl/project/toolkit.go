@@ -1,138 +1,162 @@
 package project
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/spl/syntax"
 )
 
-// Toolkit is a tree of SPL files. An application's folder is one too.
+// Toolkit is a tree of SPL files and models. An application's project is one too.
 type Toolkit struct {
+	// Root is the folder, as the user would write it.
 	Root string
-	// Files are those that were asked for: all below a folder, or the one that was named.
+	Info
+	// Files leaves out those that were not asked for, if only part of the toolkit was.
 	Files []*File
-	// partial is set when one file was named. Its neighbours are then read only when needed.
-	partial bool
-	read    sync.Map
+
+	// folder is Root, made absolute.
+	folder string
+	// marked is set if there is an info.xml or a toolkit.xml.
+	marked bool
+	// onPath is set if the toolkit path names the toolkit or the folder that it lies directly in.
+	onPath bool
+	// hasApplications is set if there is a composite that could be a main one.
+	hasApplications bool
+	// estate is set if only part of the toolkit was asked for. The rest is read when needed.
+	estate *Estate
+	// models has the paths of the XML models, by namespace.
+	models map[string][]string
+	// described has what Java sources and then toolkit.xml say, which is second to the XML models.
+	described []*natives
+	parts     sync.Map
 }
 
-// Open reads the toolkit at a folder, or the one that a .spl file belongs to.
-func Open(path string) (*Toolkit, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
-		return openFile(path), nil
-	}
-	toolkit := &Toolkit{Root: path}
-	err = filepath.WalkDir(path, func(found string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case found != path && entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
-			return filepath.SkipDir
-		case !entry.IsDir() && filepath.Ext(found) == ".spl":
-			toolkit.Files = append(toolkit.Files, toolkit.file(found))
-		}
-		return nil
-	})
-	return toolkit, err
-}
-
-func openFile(path string) *Toolkit {
-	toolkit := &Toolkit{Root: filepath.Dir(path), partial: true}
-	file := toolkit.file(path)
-	for _, folder := range namespaceFolders(file.Namespace) {
-		if absolute, _ := filepath.Abs(toolkit.Root); strings.HasSuffix(absolute, string(filepath.Separator)+folder) {
-			toolkit.Root = filepath.Join(toolkit.Root, strings.Repeat("../", strings.Count(folder, string(filepath.Separator))+1))
-			file.Source.Name = filepath.ToSlash(filepath.Join(folder, filepath.Base(path)))
-			break
-		}
-	}
-	toolkit.Files = []*File{file}
+// FromText returns a toolkit of one file, which reads nothing from disk.
+func FromText(name, text string) *Toolkit {
+	toolkit := &Toolkit{}
+	toolkit.Files = []*File{newFile(syntax.Parse(name, name, text), toolkit)}
 	return toolkit
 }
 
-// namespaceFolders gives the places of a namespace within its toolkit: a.b/ or a/b/.
-func namespaceFolders(namespace string) []string {
-	return []string{namespace, filepath.Join(strings.Split(namespace, ".")...)}
+// Title is the toolkit's name, or else that of its folder.
+func (t *Toolkit) Title() string {
+	if t.Name != "" {
+		return t.Name
+	}
+	return filepath.Base(t.folder)
 }
 
-// file reads and parses a file once. A file that cannot be read has that as its error.
-func (t *Toolkit) file(path string) *File {
-	path = filepath.Clean(path)
-	key, _ := filepath.Abs(path)
-	once, _ := t.read.LoadOrStore(key, sync.OnceValue(func() *File {
-		name, _ := filepath.Rel(t.Root, path)
-		text, err := os.ReadFile(path)
-		parsed := syntax.Parse(path, filepath.ToSlash(name), string(text))
-		if err != nil {
-			parsed.Errors = append(parsed.Errors, &diag.Diagnostic{
-				Severity: diag.Error, Code: "unreadable", Pos: diag.Pos{Source: parsed.Source}, Message: err.Error(),
-			})
-		}
-		return newFile(parsed, t)
-	}))
-	return once.(func() *File)()
+// part is one toolkit's share of a namespace.
+type part struct {
+	toolkit    *Toolkit
+	files      []*File
+	defs       map[string][]Def
+	hasNatives bool
+	natives    func() *natives
 }
 
-func (t *Toolkit) filesOf(namespace string) []*File {
-	candidates := t.Files
-	if t.partial {
-		for _, folder := range namespaceFolders(namespace) {
-			entries, _ := os.ReadDir(filepath.Join(t.Root, folder))
-			for _, entry := range entries {
-				if filepath.Ext(entry.Name()) == ".spl" {
-					candidates = append(candidates[:len(candidates):len(candidates)], t.file(filepath.Join(t.Root, folder, entry.Name())))
-				}
+func (p *part) empty() bool { return p.files == nil && !p.hasNatives }
+
+func (t *Toolkit) part(namespace string) *part {
+	once, ok := t.parts.Load(namespace)
+	if !ok {
+		once, _ = t.parts.LoadOrStore(namespace, sync.OnceValue(func() *part { return t.readPart(namespace) }))
+	}
+	return once.(func() *part)()
+}
+
+func (t *Toolkit) readPart(namespace string) *part {
+	files, models := t.Files, t.models[namespace]
+	if t.estate != nil && !isStandard(namespace) {
+		files, models = t.neighbours(namespace)
+	}
+	p := &part{toolkit: t, defs: map[string][]Def{}}
+	for _, file := range files {
+		if file.Namespace == namespace && (!isStandard(namespace) || t.hasApplications) {
+			p.files = append(p.files, file)
+			for name, defs := range file.defs {
+				p.defs[name] = append(p.defs[name], defs...)
 			}
 		}
 	}
-	var files []*File
-	seen := map[*File]bool{}
-	for _, file := range candidates {
-		if file.Namespace == namespace && !seen[file] {
-			files, seen[file] = append(files, file), true
-		}
-	}
-	return files
+	p.hasNatives = !isStandard(namespace) && (models != nil ||
+		slices.ContainsFunc(t.described, func(n *natives) bool { return slices.Contains(n.namespaces(), namespace) }))
+	p.natives = sync.OnceValue(func() *natives { return t.readNatives(namespace, models) })
+	return p
 }
 
-// Composites returns the composites of the files that were asked for.
-func (t *Toolkit) Composites() []Def {
-	var composites []Def
-	for _, file := range t.Files {
-		for _, definition := range file.Definitions {
-			if definition.Composite != nil {
-				composites = append(composites, Def{File: file, Definition: definition})
+// neighbours adds, to the files that were asked for, the sources and models in a namespace's folders.
+func (t *Toolkit) neighbours(namespace string) (files []*File, models []string) {
+	files = slices.Clone(t.Files)
+	for _, folder := range foldersOf(t.Root, namespace) {
+		found := &listing{}
+		found.addFolder(folder)
+		for _, path := range found.sources {
+			if file := t.estate.neighbour(path, t); !slices.Contains(files, file) {
+				files = append(files, file)
 			}
 		}
+		for _, child := range found.children {
+			within := &listing{}
+			within.addFolder(child)
+			models = append(models, within.models...)
+		}
 	}
-	return composites
+	return files, models
 }
 
-// Mains returns the applications: the composites with a graph and no ports that no other invokes.
-func (t *Toolkit) Mains() []Def {
-	composites := t.Composites()
-	invoked := map[string]bool{}
-	for _, def := range composites {
-		for _, invocation := range def.Composite.Graph {
-			if name := invocation.Operator.Text; len(invocation.Inputs)+len(invocation.Head.Outputs) == 0 {
-				invoked[name[strings.LastIndexByte(name, ':')+1:]] = true
-			}
+// foldersOf gives the folders of a namespace that exist below a root: a.b.c/, a/b/c/, a.b/c/ and so on.
+func foldersOf(root, namespace string) []string {
+	if namespace == "" {
+		return []string{root}
+	}
+	var folders []string
+	words := strings.Split(namespace, ".")
+	for i := range words {
+		folder := filepath.Join(root, strings.Join(words[:i+1], "."))
+		if info, err := os.Stat(folder); err == nil && info.IsDir() {
+			folders = append(folders, foldersOf(folder, strings.Join(words[i+1:], "."))...)
 		}
 	}
-	var mains []Def
-	for _, def := range composites {
-		if c := def.Composite; len(c.Graph) > 0 && len(c.Inputs)+len(c.Outputs) == 0 && !invoked[c.Name.Name] {
-			mains = append(mains, def)
+	return folders
+}
+
+// rootOf climbs from an absolute folder past the folders that spell a namespace. It fails if they do not.
+func rootOf(folder, namespace string) (string, bool) {
+	for rest := "." + namespace; rest != "" && rest != "."; folder = filepath.Dir(folder) {
+		var ok bool
+		if rest, ok = strings.CutSuffix(rest, "."+filepath.Base(folder)); !ok {
+			return "", false
 		}
 	}
-	return mains
+	return folder, true
+}
+
+// within reports whether an absolute path is a folder or lies below it.
+func within(path, folder string) bool {
+	rest, ok := strings.CutPrefix(path, folder)
+	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]))
+}
+
+// Contains reports whether a path is a folder or lies below it.
+func Contains(folder, path string) bool { return within(absolute(path), absolute(folder)) }
+
+// Relative gives the slash-separated path from a folder.
+func Relative(folder, path string) string {
+	relative, _ := filepath.Rel(absolute(folder), absolute(path)) // Absolute paths on one volume always relate.
+	return filepath.ToSlash(relative)
+}
+
+// Folders returns, for a toolkit of which only part was asked for, the root and the folders in it.
+func (t *Toolkit) Folders() []string {
+	if t.estate == nil {
+		return nil
+	}
+	found := &listing{}
+	found.addFolder(t.Root)
+	return append(found.folders, found.children...)
 }

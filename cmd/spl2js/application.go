@@ -1,0 +1,103 @@
+package main
+
+import (
+	"runtime/debug"
+	"strings"
+
+	"github.com/spl2js/spl2js/cmd/spl2js/report"
+	"github.com/spl2js/spl2js/compiler/target"
+	"github.com/spl2js/spl2js/pipes"
+	"github.com/spl2js/spl2js/pipes/diag"
+	"github.com/spl2js/spl2js/spl/expand"
+	"github.com/spl2js/spl2js/spl/project"
+)
+
+// application is one thing to convert, and what became of it.
+type application struct {
+	// name is qualified, and source is the file as the user would open it.
+	name, source string
+	// program is nil unless the source is SPL.
+	program *project.Program
+	// read builds the graph, which is whole only if it reports no error.
+	read func(compileTimeValues map[string]string, diags *diag.List) *pipes.Graph
+	// file is the path of its module within the output folder.
+	file string
+
+	output *target.Output
+	diags  diag.List
+	// changed says that the output differs from what an earlier build wrote.
+	changed bool
+}
+
+// conversion holds what applies to every application of a command.
+type conversion struct {
+	Python     bool   `help:"Run the Python operators of a topology application with this machine's Python."`
+	SourceRoot string `placeholder:"DIR" help:"Where the Python or Java sources of a topology application are."`
+
+	compileTimeValues map[string]string
+}
+
+func newApplication(estate *project.Estate, main project.Application) *application {
+	program := estate.Program(main.File.Toolkit)
+	read := func(compileTimeValues map[string]string, diags *diag.List) *pipes.Graph {
+		if main.Definition == nil {
+			diags.Add(main.File.Errors...)
+			return nil
+		}
+		graph := expand.Application(program, main.Def, compileTimeValues, diags)
+		diags.Add(program.Conflicts()...)
+		return graph
+	}
+	return &application{name: main.Qualified(), source: main.File.Source.Path, program: program, read: read}
+}
+
+// graph returns the application's graph, or nil after it has reported an error.
+func (a *application) graph(compileTimeValues map[string]string) (graph *pipes.Graph) {
+	defer survive(a.source, &a.diags)
+	if read := a.read(compileTimeValues, &a.diags); a.diags.Errors() == 0 {
+		graph = read
+	}
+	return graph
+}
+
+// generate sets the application's output, unless it reports an error.
+func (v *conversion) generate(a *application, graph *pipes.Graph) {
+	defer survive(a.source, &a.diags)
+	a.output = target.Node(graph, a.file, &a.diags)
+}
+
+// survive, when deferred, turns a panic into an error in a file, so that it stops nothing else.
+func survive(path string, diags *diag.List) {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	d := diags.Errorf(wholeFile(path), "internal", "spl2js failed on this file, which is a bug of ours: %v", cause)
+	_, stack, _ := strings.Cut(string(debug.Stack()), "\npanic(")
+	for line := range strings.Lines(stack) {
+		if function, ours := strings.CutPrefix(line, "github.com/spl2js/spl2js/"); ours && len(d.Notes) < 3 {
+			d.Hint("it was in " + function[:max(strings.LastIndexByte(function, '('), 0)])
+		}
+	}
+}
+
+func wholeFile(path string) diag.Pos { return diag.Pos{Source: &diag.Source{Path: path}} }
+
+func (a *application) entry() report.App {
+	entry := report.App{
+		Main: a.name, Source: a.source, Status: report.Failed,
+		Needs: []string{}, Diagnostics: append([]*diag.Diagnostic{}, a.diags.Sorted()...),
+	}
+	if a.output != nil {
+		entry.Output, entry.Status, entry.Needs = a.file, report.Converted, append(entry.Needs, a.output.Needs...)
+	}
+	if len(entry.Needs) > 0 {
+		entry.Status = report.NeedsBindings
+	}
+	if a.program != nil {
+		for _, toolkit := range a.program.Used() {
+			entry.Toolkits = append(entry.Toolkits, report.Toolkit{Name: toolkit.Title(), Version: toolkit.Version, Folder: toolkit.Root})
+		}
+	}
+	return entry
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/spl2js/spl2js/spl/project"
+)
+
+// bundleFolder holds the copy of a project's files. No namespace can have this name.
+const bundleFolder = "toolkit-files"
+
+// bundle gathers the files that applications read at run time, and says where their copies go,
+// so that the output folder can be moved. It is safe for concurrent use.
+type bundle struct {
+	found *findings
+	// dataDirectory is the one that the user named, if any.
+	dataDirectory string
+	homes         map[*project.Toolkit]string
+
+	lock   sync.Mutex
+	places map[project.Place]bool
+	// folders has the originals of the folders that are copied whole, by their paths in the output.
+	folders map[string]string
+}
+
+func newBundle(found *findings, dataDirectory string) *bundle {
+	b := &bundle{
+		found: found, dataDirectory: dataDirectory,
+		homes: map[*project.Toolkit]string{}, places: map[project.Place]bool{}, folders: map[string]string{},
+	}
+	top, taken := found.mirrored(), names{}
+	for _, toolkit := range found.Toolkits {
+		home := path.Join("toolkits", filepath.Base(filepath.Clean("/"+strings.Trim(toolkit.Title()+"-"+toolkit.Version, "-"))))
+		if project.Contains(top, toolkit.Root) {
+			home = path.Join(mirror(top, toolkit.Root), bundleFolder)
+		}
+		b.homes[toolkit] = taken.claim(home)
+	}
+	return b
+}
+
+// relocate gives the URL of a place's copy, as the application's module sees it.
+func (b *bundle) relocate(app *application, place project.Place) string {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.places[place] = true
+	return urlFrom(app.file, path.Join(b.homes[place.Toolkit], place.Path))
+}
+
+func urlFrom(module, name string) string {
+	relative := project.Relative(path.Dir("/"+module), "/"+name)
+	if !strings.HasPrefix(relative, "../") {
+		relative = "./" + relative
+	}
+	return (&url.URL{Path: relative}).EscapedPath()
+}
+
+// dataDirectories gives the URLs, of which the first that exists is an application's default data
+// directory. One that the user named is meant where it lies, as with sc; if it is part of the project,
+// its copy stands in on other machines. Otherwise the default is the copy of the project's data folder.
+func (b *bundle) dataDirectories(app *application) (urls []string) {
+	if b.dataDirectory != "" {
+		urls = []string{project.FileURL(b.dataDirectory)}
+	}
+	if app.program == nil {
+		return urls
+	}
+	own := app.program.Toolkits[0]
+	original := filepath.Join(own.Root, "data")
+	if b.dataDirectory != "" {
+		original = b.dataDirectory
+	}
+	if !isFolder(original) || !project.Contains(own.Root, original) {
+		return urls
+	}
+	name := path.Join(b.homes[own], project.Relative(own.Root, original))
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.folders[name] = original
+	return append(urls, urlFrom(app.file, name))
+}
+
+// files returns the originals of all that is to be copied, by their paths in the output.
+func (b *bundle) files(output string) map[string]string {
+	files := map[string]string{}
+	add := func(name, original string) {
+		for _, relative := range b.found.Resources(original, output) {
+			files[path.Join(name, relative)] = filepath.Join(original, relative)
+		}
+	}
+	for name, original := range b.folders {
+		add(name, original)
+	}
+	for place := range b.places {
+		files[b.homes[place.Toolkit]] = place.Toolkit.Root
+		for _, entry := range place.Reach() {
+			add(path.Join(b.homes[place.Toolkit], entry), filepath.Join(place.Toolkit.Root, entry))
+		}
+	}
+	return files
+}

@@ -1,0 +1,114 @@
+package project
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spl2js/spl2js/spl/syntax"
+)
+
+// Application is a main composite.
+type Application struct {
+	// Def has no Definition if the file's errors keep us from reading the composite.
+	Def
+	// Name is the composite's own, without its namespace.
+	Name string
+}
+
+// Qualified returns the name with its namespace.
+func (a Application) Qualified() string { return qualify(a.File.Namespace, a.Name) }
+
+// composites returns those of a file, and those that it has lost to its errors.
+func (f *File) composites() []Application {
+	var found []Application
+	for _, definition := range f.Definitions {
+		if definition.Composite != nil {
+			found = append(found, Application{Def{File: f, Definition: definition}, definition.Name().Name})
+		}
+	}
+	for _, name := range f.lostComposites() {
+		found = append(found, Application{Def{File: f}, name})
+	}
+	return found
+}
+
+// couldBeMain passes a composite with no ports, unless it only holds types.
+func (a Application) couldBeMain() bool {
+	return a.Definition == nil || len(a.Composite.Graph) > 0 && len(a.Composite.Inputs)+len(a.Composite.Outputs) == 0
+}
+
+func (f *File) holdsApplication() bool {
+	return slices.ContainsFunc(f.composites(), Application.couldBeMain)
+}
+
+// Named returns the composites that have a qualified name, of any kind.
+func (e *Estate) Named(qualified string) []Application {
+	var found []Application
+	for _, file := range e.Files {
+		for _, composite := range file.composites() {
+			if composite.Qualified() == strings.TrimPrefix(qualified, "::") {
+				found = append(found, composite)
+			}
+		}
+	}
+	return found
+}
+
+// Applications returns the composites with a graph and no ports that no other invokes.
+func (e *Estate) Applications() []Application { return applications(e.Files, e.Program) }
+
+// Applications is Estate.Applications for a toolkit that stands alone.
+func (t *Toolkit) Applications() []Application {
+	return applications(t.Files, func(*Toolkit) *Program { return &Program{Toolkits: []*Toolkit{t}} })
+}
+
+func applications(files []*File, programOf func(*Toolkit) *Program) []Application {
+	invoked := map[*syntax.Definition]bool{}
+	var found []Application
+	for _, file := range files {
+		for _, composite := range file.composites() {
+			if composite.couldBeMain() {
+				found = append(found, composite)
+			}
+			if composite.Definition == nil {
+				continue
+			}
+			for _, invocation := range composite.Composite.Graph {
+				if len(invocation.Inputs)+len(invocation.Head.Outputs) > 0 {
+					continue
+				}
+				for _, def := range meaning(invocation.Operator.Text, file, programOf) {
+					// One that invokes itself stays, so that this is reported.
+					invoked[def.Definition] = invoked[def.Definition] || def.Definition != composite.Definition
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(a Application) bool { return invoked[a.Definition] })
+}
+
+// meaning finds the SPL definitions of an operator's name as it is written in a file.
+func meaning(written string, file *File, programOf func(*Toolkit) *Program) []Def {
+	if own := file.Lookup(written); own != nil {
+		return own
+	}
+	program := programOf(file.Toolkit)
+	if namespace, name, qualified := strings.Cut(written, "::"); qualified {
+		return program.Namespace(namespace).Lookup(name)
+	}
+	var named, wild []Def
+	for _, use := range file.Uses {
+		switch use.Name {
+		case written:
+			named = append(named, program.Namespace(use.Namespace).Lookup(written)...)
+		case "*":
+			wild = append(wild, program.Namespace(use.Namespace).Lookup(written)...)
+		}
+	}
+	for _, level := range [][]Def{named, program.Namespace(file.Namespace).Lookup(written)} {
+		if level != nil {
+			return level
+		}
+	}
+	return wild
+}
