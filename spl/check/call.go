@@ -31,12 +31,12 @@ func (s *scope) call(e *syntax.Call) *code.Expr {
 		return invalid()
 	}
 	var rejected []string
-	if s.outputFunctions && name.Namespace == "" {
+	if (s.outputFunctions || s.lenient && s.operator != nil) && name.Namespace == "" {
 		for _, signature := range s.operator.functions() {
 			if prototype(signature).Name != name.Name {
 				continue
 			}
-			if call := s.instantiate(signature, args); call != nil {
+			if call := s.instantiate(s.operator.namespace(), signature, args); call != nil {
 				call.Op, call.Name, call.Pos = code.OutputFunction, name.Name, s.file.At(e.Pos)
 				return call
 			}
@@ -58,10 +58,16 @@ func (s *scope) call(e *syntax.Call) *code.Expr {
 			}
 		}
 	}
+	if untyped := slices.IndexFunc(args, isUntyped); untyped >= 0 && rejected != nil && !s.lenient {
+		return s.failUntyped(args[untyped])
+	}
 	switch {
 	case s.lenient:
 		return &code.Expr{Op: code.OutputFunction, Name: name.String(), Type: voidType, Pos: s.file.At(e.Pos), Args: args}
 	case rejected == nil:
+		if call := s.unknownCall(homes[0], name, args); call != nil {
+			return call
+		}
 		homes[0].undefined("function", name.Namespace, name.Name, name.Pos, symbol.isFunction)
 	default:
 		s.noOverload(name, args, rejected, e.Pos)
@@ -70,8 +76,11 @@ func (s *scope) call(e *syntax.Call) *code.Expr {
 }
 
 func (s *scope) signature(y symbol) string {
-	if y.builtin != nil {
+	switch {
+	case y.builtin != nil:
 		return y.builtin.Signature
+	case y.native != nil:
+		return y.native.Prototype
 	}
 	return s.function(y.def).signature()
 }
@@ -93,9 +102,12 @@ func (s *scope) choose(home *scope, candidates []symbol, args []*code.Expr, e *s
 	var chosen symbol
 	for _, y := range candidates {
 		var fit *code.Expr
-		if y.builtin != nil {
-			fit = s.instantiate(y.builtin.Signature, args)
-		} else {
+		switch {
+		case y.builtin != nil:
+			fit = s.instantiate(y.builtin.Namespace, y.builtin.Signature, args)
+		case y.native != nil:
+			fit = s.nativeCall(y.native, args)
+		default:
 			fit = s.function(y.def).fit(s, args)
 		}
 		switch {
@@ -114,7 +126,7 @@ func (s *scope) choose(home *scope, candidates []symbol, args []*code.Expr, e *s
 	if chosen.builtin != nil {
 		call.Op, call.Name = code.Builtin, chosen.builtin.Qualified()
 		call.Constant = chosen.builtin.Folded && allConstant(args)
-	} else {
+	} else if chosen.native == nil {
 		s.function(chosen.def).use()
 	}
 	for _, arg := range call.MutableArgs() {

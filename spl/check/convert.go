@@ -57,6 +57,10 @@ func (s *scope) promote(e *code.Expr, want *schema.Type) *code.Expr {
 	switch {
 	case e.Type == want || e.Type.IsInvalid() || want.IsInvalid():
 		return e
+	case isUntyped(e):
+		typed := *e
+		typed.Type = want
+		return &typed
 	case join(e.Type, want) != want:
 		return nil
 	case e.Type.Kind == schema.Null:

@@ -47,7 +47,7 @@ func (s *scope) expr(e syntax.Expr) *code.Expr {
 // value checks an expression that must have a value.
 func (s *scope) value(written syntax.Expr) *code.Expr {
 	e := s.expr(written)
-	if e.Type == voidType && !s.lenient {
+	if e.Type == voidType && !s.lenient && !isUntyped(e) {
 		return s.fail(written.Position(), "type-mismatch", "a value is needed here, but this gives none")
 	}
 	return e
@@ -74,6 +74,7 @@ func (s *scope) finish(e *code.Expr) *code.Expr {
 	if anyInvalid(e) {
 		return e
 	}
+	s.enterNatives(e)
 	s.checkEffects(e)
 	s.checkUnset(e)
 	return s.settle(e)

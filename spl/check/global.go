@@ -16,6 +16,9 @@ type symbol struct {
 	def      project.Def
 	builtin  *builtin.Row
 	operator *toolkit.Operator
+	// foreign and native are written in C++ or Java, and known by their models.
+	foreign *project.Operator
+	native  *project.Function
 }
 
 func (y symbol) isType() bool {
@@ -26,16 +29,20 @@ func (y symbol) isEnumValue() bool { return y.def.Enum != nil }
 
 func (y symbol) isComposite() bool { return y.def.Definition != nil && y.def.Composite != nil }
 
-func (y symbol) isOperator() bool { return y.operator != nil || y.isComposite() }
+func (y symbol) isOperator() bool { return y.operator != nil || y.foreign != nil || y.isComposite() }
 
 func (y symbol) isFunction() bool {
-	return y.builtin != nil || y.def.Definition != nil && y.def.Function != nil
+	return y.builtin != nil || y.native != nil || y.def.Definition != nil && y.def.Function != nil
 }
 
 func (y symbol) namespace() string {
 	switch {
 	case y.builtin != nil:
 		return y.builtin.Namespace
+	case y.native != nil:
+		return y.native.Namespace
+	case y.foreign != nil:
+		return y.foreign.Namespace
 	case y.operator != nil:
 		namespace, _, _ := strings.Cut(y.operator.Kind, "::")
 		return namespace
@@ -103,7 +110,19 @@ func (s *scope) inNamespace(namespace, name string) []symbol {
 	if operator := toolkit.Find(namespace + "::" + name); operator != nil {
 		return append(found, symbol{operator: operator})
 	}
-	return append(found, symbols(s.Program.Namespace(namespace).Lookup(name))...)
+	if found != nil {
+		// What is built in wins over a user's copy of the same toolkit.
+		return found
+	}
+	home := s.Program.Namespace(namespace)
+	natives := home.Functions(name)
+	for i := range natives {
+		found = append(found, symbol{native: &natives[i]})
+	}
+	if foreign := home.Operator(name); foreign != nil {
+		found = append(found, symbol{foreign: foreign})
+	}
+	return append(found, symbols(home.Lookup(name))...)
 }
 
 // global returns the one meaning of a name that passes the test. Within the argument of a composite
@@ -178,7 +197,7 @@ func (s *scope) missingNamespaces(namespace, name string) []string {
 			return []string{use.Namespace}
 		}
 		standard := slices.Contains(implicitNamespaces, use.Namespace) || use.Namespace == "spl.file"
-		if use.Name == "*" && !standard && len(s.Program.Namespace(use.Namespace).Files) == 0 {
+		if use.Name == "*" && !standard && !s.Program.Namespace(use.Namespace).Exists() {
 			missing = append(missing, use.Namespace)
 		}
 	}
@@ -220,7 +239,7 @@ func (s *scope) undefined(what, namespace, name string, pos syntax.Pos, test fun
 }
 
 func (s *scope) namesIn(namespace string) []string {
-	names := s.Program.Namespace(namespace).Names()
+	names := append(s.Program.Namespace(namespace).Names(), s.Program.Namespace(namespace).NativeNames()...)
 	for _, row := range builtin.All() {
 		if row.Namespace == namespace {
 			names = append(names, row.Name)

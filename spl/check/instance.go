@@ -195,8 +195,9 @@ type Operator struct {
 	// Composite is set for a composite, and Kind for a primitive operator; neither after an error.
 	Composite *project.Def
 	Kind      string
-	// model is nil for a primitive operator from a toolkit that is not at hand.
-	model *toolkit.Operator
+	// model is set for an operator of our own table, and foreign for one that its toolkit describes.
+	model   *toolkit.Operator
+	foreign *project.Operator
 }
 
 // Resolve finds the operator of an invocation.
@@ -212,6 +213,9 @@ func (in *Instance) Resolve(invocation *syntax.Invocation) Operator {
 	if y, ok := s.global(name.Namespace, name.Name, name.Pos, symbol.isOperator); ok {
 		if y.operator != nil {
 			return Operator{Kind: y.operator.Kind, model: y.operator}
+		}
+		if y.foreign != nil {
+			return Operator{Kind: (&syntax.Name{Namespace: y.foreign.Namespace, Name: y.foreign.Name}).String(), foreign: y.foreign}
 		}
 		return Operator{Composite: &y.def}
 	}

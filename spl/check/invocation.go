@@ -9,6 +9,7 @@ import (
 	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/pipes/schema"
 	"github.com/spl2js/spl2js/spl/check/toolkit"
+	"github.com/spl2js/spl2js/spl/project"
 	"github.com/spl2js/spl2js/spl/syntax"
 )
 
@@ -16,6 +17,7 @@ import (
 type invocation struct {
 	written *syntax.Invocation
 	model   *toolkit.Operator
+	foreign *project.Operator
 	node    *pipes.Node
 	inputs  []*port
 	// scope holds the state variables.
@@ -32,7 +34,7 @@ type port struct {
 // newInvocation makes the node of an invocation, with its ports and nothing else.
 func (in *Instance) newInvocation(written *syntax.Invocation, op Operator, inputs [][]*Stream) *invocation {
 	s := in.scope.child()
-	v := &invocation{written: written, model: op.model, scope: s, node: &pipes.Node{
+	v := &invocation{written: written, model: op.model, foreign: op.foreign, scope: s, node: &pipes.Node{
 		Kind: op.Kind, Name: in.Child(written), Pos: s.file.At(written.Head.Pos), Comments: in.Comments(written),
 	}}
 	for i, input := range written.Inputs {
@@ -69,6 +71,9 @@ func (in *Instance) Primitive(written *syntax.Invocation, op Operator, inputs []
 	if op.model != nil && !v.scope.requirePorts(written, v.name(), op.model.Inputs, op.model.Outputs) {
 		return v.node
 	}
+	if op.foreign != nil {
+		v.node.Model = describeModel(op.foreign)
+	}
 	v.logic()
 	v.windows()
 	v.params()
@@ -81,10 +86,21 @@ func (in *Instance) Primitive(written *syntax.Invocation, op Operator, inputs []
 func (v *invocation) name() string { return v.node.Kind[strings.LastIndexByte(v.node.Kind, ':')+1:] }
 
 func (v *invocation) functions() []string {
-	if v.model == nil {
-		return nil
+	if v.model != nil {
+		return v.model.Functions
 	}
-	return v.model.Functions
+	var prototypes []string
+	if v.foreign != nil {
+		for _, f := range v.foreign.OutputFunctions {
+			prototypes = append(prototypes, f.Prototype)
+		}
+	}
+	return prototypes
+}
+
+func (v *invocation) namespace() string {
+	namespace, _, _ := strings.Cut(v.node.Kind, "::")
+	return namespace
 }
 
 // portIndex returns the position of the port that goes by a name, or -1. An alias comes first.

@@ -10,12 +10,15 @@ import (
 
 func (s *scope) prefix(e *syntax.Prefix) *code.Expr {
 	operand := s.value(e.Operand)
+	if e.Op == "!" {
+		operand = s.typeAs(operand, booleanType)
+	}
 	switch t := operand.Type; {
 	case anyInvalid(operand):
 		return operand
 	case e.Op == "++" || e.Op == "--":
 		return s.step(code.Increment, e.Op, operand, e.Pos)
-	case e.Op == "!" && t == booleanType, e.Op == "-" && t.IsNumeric(), e.Op == "~" && t.IsIntegral(), t == voidType:
+	case e.Op == "!" && t == booleanType, e.Op == "-" && t.IsNumeric(), e.Op == "~" && t.IsIntegral(), t == voidType && s.lenient:
 		return s.node(code.Unary, e.Op, t, e.Pos, operand)
 	}
 	return s.fail(e.Pos, "type-mismatch", "`%s` cannot be applied to %s", e.Op, operand.Type)
@@ -47,11 +50,19 @@ func (s *scope) step(op code.Op, written string, place *code.Expr, pos syntax.Po
 
 func (s *scope) infix(e *syntax.Infix) *code.Expr {
 	left, right := s.value(e.Left), s.value(e.Right)
+	if e.Op == "&&" || e.Op == "||" {
+		left, right = s.typeAs(left, booleanType), s.typeAs(right, booleanType)
+	} else if e.Op != "in" {
+		left, right = s.typeAs(left, right.Type), s.typeAs(right, left.Type)
+	}
 	switch {
 	case anyInvalid(left, right):
 		return invalid()
 	case left.Type == voidType || right.Type == voidType:
-		// Only in a lenient scope: the expression is the operator's to interpret.
+		if !s.lenient {
+			return s.failUntyped(map[bool]*code.Expr{true: left, false: right}[isUntyped(left)])
+		}
+		// The expression is the operator's to interpret.
 		return &code.Expr{Op: code.Binary, Name: e.Op, Type: voidType, Pos: s.file.At(e.Pos), Args: []*code.Expr{left, right}}
 	case e.Op == "=":
 		s.requireMutable(left, e.Pos)

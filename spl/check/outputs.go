@@ -56,9 +56,6 @@ func (v *invocation) assign(output *pipes.Output, assignments []*syntax.Assignme
 		default:
 			want := output.Type.Attributes[i].Type
 			value := s.typed(assignment.Value, want)
-			if value.Type == voidType && s.lenient {
-				value.Type = want
-			}
 			output.Assignments[i] = s.finish(s.require(value, want, assignment.Value.Position(), "`"+assignment.Name+"`"))
 		}
 	}

@@ -11,14 +11,14 @@ import (
 
 var prototypes sync.Map
 
-// prototype parses a signature from one of our own tables, once.
+// prototype parses a signature once. One from a toolkit's model that does not parse fits no call.
 func prototype(signature string) *syntax.Prototype {
 	if known, ok := prototypes.Load(signature); ok {
 		return known.(*syntax.Prototype)
 	}
 	parsed, err := syntax.ParsePrototype(signature)
 	if err != nil {
-		panic(err)
+		parsed = &syntax.Prototype{}
 	}
 	prototypes.Store(signature, parsed)
 	return parsed
@@ -34,12 +34,13 @@ type unifier struct {
 }
 
 // instantiate returns the call of a signature with these arguments, or nil if they do not fit.
-func (s *scope) instantiate(signature string, args []*code.Expr) *code.Expr {
+// The names in the signature are those of a namespace.
+func (s *scope) instantiate(namespace, signature string, args []*code.Expr) *code.Expr {
 	p := prototype(signature)
-	if len(p.Params) != len(args) {
+	if p.Name == "" || len(p.Params) != len(args) {
 		return nil
 	}
-	u := &unifier{p, s.fileScope(s.Program.Namespace("spl").Files[0]), map[string]*schema.Type{}, map[string]int{}}
+	u := &unifier{p, s.fileScope(s.Program.ScopeOf(namespace)), map[string]*schema.Type{}, map[string]int{}}
 	call := &code.Expr{Type: voidType, Overload: &code.Overload{Signature: signature, Types: u.types}}
 	for i, param := range p.Params {
 		arg := args[i]

@@ -31,6 +31,7 @@ func Application(program *project.Program, main project.Def, compileTimeValues m
 	if instance := checker.Main(main); instance != nil {
 		x.composite(instance, site{flow: &graph.Flow})
 	}
+	// What only unused functions call is checked, but not converted.
 	used := graph.Functions
 	checker.File(main.File)
 	graph.Functions = used
