@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 const testdata = "../../testdata"
@@ -116,4 +118,12 @@ func each(t *testing.T, pattern string, test func(t *testing.T, path string)) {
 			test(t, path)
 		})
 	}
+}
+
+// buildOne builds the one application at a path, and returns its module.
+func buildOne(t *testing.T, path string, flags ...string) string {
+	t.Helper()
+	out := t.TempDir()
+	spl2js(append([]string{"build", path, "-o", out}, flags...)...).requireStatus(t, 0)
+	return filepath.Join(out, gjson.Get(readFile(t, out, "report.json"), "apps.0.output").Str)
 }

@@ -30,6 +30,9 @@ func (s *scope) call(e *syntax.Call) *code.Expr {
 	if anyInvalid(args...) {
 		return invalid()
 	}
+	if s.outputFunctions && name.String() == "AsIs" && len(args) == 1 {
+		return args[0]
+	}
 	var rejected []string
 	if (s.outputFunctions || s.lenient && s.operator != nil) && name.Namespace == "" {
 		for _, signature := range s.operator.functions() {

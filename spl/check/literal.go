@@ -97,7 +97,7 @@ func (s *scope) stringLiteral(e *syntax.String) *code.Expr {
 	case 'u':
 		return s.literal(schema.Of(schema.Ustring), strings.ToValidUTF8(e.Value, "\ufffd"), e.Pos)
 	case 'x':
-		return s.literal(schema.XMLOf(""), e.Value, e.Pos)
+		return s.xmlLiteral(e)
 	}
 	return s.literal(rstringType, e.Value, e.Pos)
 }

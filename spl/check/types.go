@@ -79,6 +79,7 @@ func (s *scope) typ(t syntax.Type) *schema.Type {
 }
 
 func (s *scope) builtinType(t *syntax.BuiltinType) *schema.Type {
+	s.warnOfSchema(t)
 	var args []*schema.Type
 	for _, arg := range t.Args {
 		args = append(args, s.typ(arg))
