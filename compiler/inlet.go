@@ -21,6 +21,14 @@ type inlet struct {
 	history js.Expr
 
 	tuples, markers *js.Routine
+
+	// time is set if the port's streams have event time. Watermarks come only if it also wants them.
+	time            *EventTime
+	wantsWatermarks bool
+	onWatermark     func(*Body, js.Expr)
+	receiver        *watermarkReceiver
+	// channelEntry, for an input of a parallel region, takes the watermarks inside each channel.
+	channelEntry *js.Routine
 }
 
 func (in *inlet) routine(suffix string) *js.Routine {
@@ -60,7 +68,7 @@ func (in *inlet) ownedLevels() int {
 // actsOnMarkers reports whether the port does more with markers than pass them on.
 func (in *inlet) actsOnMarkers() bool {
 	op := in.op
-	return !op.unbound && (in.OnPunct != nil || in.onWindow != nil || in.onFinal != nil || op.onFinish != nil)
+	return !op.unbound && (in.OnPunct != nil || in.onWindow != nil || in.onFinal != nil || op.onFinish != nil || op.sendsWatermarks())
 }
 
 // ignoresMarkers reports whether markers need not be sent to the port at all.
@@ -83,6 +91,7 @@ func (in *inlet) write() {
 	if op.unbound {
 		return
 	}
+	op.resolveEventTimes()
 	in.writeTuples()
 	if !in.ignoresMarkers() && !in.isTransparent() {
 		op.handlers.Define(in.markerRoutine())
@@ -98,7 +107,7 @@ func (in *inlet) writeTuples() {
 		b.Bind(in.Tuple, tuple)
 	}
 	in.remember(b, tuple)
-	in.op.catching(b, func() {
+	in.catching(b, tuple, func() {
 		in.clause(b, in.OnTuple, in.onTuple != nil, tuple, func(inner *Body, param js.Expr) { inner.Bind(in.Tuple, param) })
 		if in.onTuple != nil {
 			in.onTuple(b, tuple)
@@ -130,10 +139,10 @@ func (in *inlet) writeMarkers() {
 		b.Line("if ($0 && --$1 > 0) return", isFinal, op.State("open streams", in.streams))
 	}
 	ends := len(op.outlets) > 0 && !op.holdsFinal && op.outputsHearMarkers()
-	onWindow, onFinal := in.onWindow != nil || in.forwards && op.outputsHearMarkers(), in.onFinal != nil || op.onFinish != nil || ends
+	onWindow, onFinal := in.onWindow != nil || in.forwards && op.outputsHearMarkers(), in.onFinal != nil || op.onFinish != nil || ends || op.sendsWatermarks()
 	in.clause(b, in.OnPunct, onWindow || onFinal, b.Punct, func(inner *Body, param js.Expr) { inner.Punct = param })
 	switch {
-	case in.forwards && in.onWindow == nil && in.onFinal == nil && op.onFinish == nil && ends && len(op.inlets) == 1:
+	case in.forwards && in.onWindow == nil && in.onFinal == nil && op.onFinish == nil && ends && len(op.inlets) == 1 && !op.sendsWatermarks():
 		b.PunctuateAll(b.Punct)
 		return
 	case onWindow:
@@ -161,7 +170,7 @@ func (in *inlet) writeFinal(b *Body, ends bool) {
 	if in.onFinal != nil {
 		in.onFinal(b)
 	}
-	if op.onFinish == nil && !ends {
+	if op.onFinish == nil && !ends && !op.sendsWatermarks() {
 		return
 	}
 	var last js.Expr
@@ -175,7 +184,7 @@ func (in *inlet) writeFinal(b *Body, ends bool) {
 		if op.onFinish != nil {
 			op.onFinish(b)
 		}
-		if ends {
+		if op.endWatermarks(b); ends {
 			b.Finish()
 		}
 	})

@@ -19,6 +19,9 @@ type outlet struct {
 	closed js.Expr
 	// loans are the arguments of submit that the last consumer gets without a copy.
 	loans map[*code.Expr]bool
+	// time is set if the stream has event time, and source if this operator is where that starts.
+	time   *EventTime
+	source *watermarkSource
 
 	targets                  []*inlet
 	resolved                 bool
@@ -26,7 +29,9 @@ type outlet struct {
 }
 
 // isGuarded reports whether anything must be done around the calls of the consumers.
-func (out *outlet) isGuarded() bool { return out.closed.Text != "" || out.op.catches() }
+func (out *outlet) isGuarded() bool {
+	return out.closed.Text != "" || out.op.catches() || out.generatesWatermarks()
+}
 
 func (op *Operator) declareEarlyFinals() {
 	op.eachCode(code.Submit, func(e *code.Expr) {
@@ -68,6 +73,10 @@ func (out *outlet) server(r **js.Routine, verb string, lent bool) *js.Routine {
 }
 
 func (out *outlet) serve(b *Body, tuple js.Expr, lent bool) {
+	if out.generatesWatermarks() {
+		// The time is read first, since a consumer may change the tuple.
+		defer out.generateWatermark(b, b.Const("time", out.time.Ticks(tuple)))
+	}
 	for i, in := range out.consumers {
 		levels := in.ownedLevels()
 		if lent {
@@ -87,6 +96,9 @@ func (out *outlet) guard(b *Body, marker js.Expr, serve func()) {
 	}
 	out.op.uncatchable(b, serve)
 }
+
+// HearsMarkers reports whether anything downstream of an output acts on its markers.
+func (b *Body) HearsMarkers(port int) bool { return len(b.op.outlets[port].markerTargets()) > 0 }
 
 // markerTargets returns the ports that get this one's markers, past all that would only pass them on.
 func (out *outlet) markerTargets() []*inlet {

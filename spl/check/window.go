@@ -11,9 +11,10 @@ import (
 )
 
 var (
-	windowKinds    = []string{"tumbling", "sliding", "timeInterval"}
-	windowPolicies = []string{"count", "delta", "time", "punct"}
-	windowOptions  = []string{
+	windowKinds        = []string{"tumbling", "sliding", "timeInterval"}
+	windowPolicies     = []string{"count", "delta", "time", "punct"}
+	partitionEvictions = windowOptions[:3]
+	windowOptions      = []string{
 		"partitionAge", "partitionCount", "tupleCount", "intervalDuration", "creationPeriod", "intervalOffset", "discardAge",
 	}
 )
@@ -61,6 +62,7 @@ func (v *invocation) window(p *port, written *syntax.Setting) *pipes.Window {
 			return window
 		}
 	}
+	v.windowOptions(window)
 	if window.Kind == "sliding" && len(policies) == 1 {
 		policies = append(policies, &pipes.Property{Name: "count", Pos: window.Pos, Values: []*code.Expr{code.Const(int32Type, int64(1))}})
 	}
@@ -77,6 +79,29 @@ func (v *invocation) window(p *port, written *syntax.Setting) *pipes.Window {
 		}[window.Kind])
 	}
 	return window
+}
+
+// windowOptions reports the options that a window cannot have, or cannot have together.
+func (v *invocation) windowOptions(window *pipes.Window) {
+	for i, option := range window.Options {
+		refuse := func(format string) { v.scope.errorAt(option.Pos, "bad-window", format, option.Name) }
+		switch evicts := slices.Contains(partitionEvictions, option.Name); {
+		case window.Options.Get(option.Name) != option:
+			refuse("`%s` is given twice")
+		case !evicts && window.Kind != "timeInterval":
+			refuse("only a timeInterval window takes `%s`")
+		case evicts && (window.Kind == "timeInterval" || !window.Partitioned):
+			refuse("only a partitioned tumbling or sliding window takes `%s`")
+		case evicts && i > 0:
+			refuse("a window takes one policy for evicting partitions, and `%s` is a second")
+		}
+	}
+}
+
+func isNegative(e *code.Expr) bool {
+	n, _ := e.Value.(int64)
+	x, _ := e.Value.(float64)
+	return n < 0 && e.Type.IsSigned() || x < 0
 }
 
 func (s *scope) windowPart(call *syntax.Call) *pipes.Property {
@@ -102,6 +127,8 @@ func (s *scope) windowPart(call *syntax.Call) *pipes.Property {
 	}
 	if !valid && !anyInvalid(args...) {
 		s.errorf(call.Pos, "bad-window", "`%s` takes %s", name, takes)
+	} else if slices.ContainsFunc(args, isNegative) {
+		s.errorf(call.Pos, "bad-window", "`%s` cannot be negative", name)
 	}
 	return part
 }
