@@ -11,8 +11,11 @@ import (
 // value or null to an optional, at any depth.
 func join(a, b *schema.Type) *schema.Type {
 	switch {
-	case a == b:
+	case a == b || b == voidType:
+		// Void stands for a call that is still untyped.
 		return a
+	case a == voidType:
+		return b
 	case a.Kind == schema.Null && b.Kind == schema.Optional:
 		return b
 	case a.Kind == schema.Null:

@@ -41,18 +41,14 @@ func (s *scope) checkEffects(e *code.Expr) {
 		return
 	}
 	var changes []access
-	var stateful []*code.Expr
 	e.Walk(func(part *code.Expr) {
-		if isStateful(part) {
-			stateful = append(stateful, part)
-		}
 		for _, place := range part.Changes() {
 			if a, ok := accessOf(place); ok {
 				changes = append(changes, a)
 			}
 		}
 	})
-	if len(stateful) > 1 {
+	if stateful := outermostStatefulCalls(e); len(stateful) > 1 {
 		s.errorAt(stateful[1].Pos, "order-of-effects", "this is the second stateful call in one expression, and their order is not defined").
 			Hint("put the result of one in a variable first")
 		return
@@ -70,4 +66,18 @@ func (s *scope) checkEffects(e *code.Expr) {
 			}
 		}
 	})
+}
+
+// outermostStatefulCalls leaves out those in the arguments of any call, as IBM's compiler does.
+func outermostStatefulCalls(e *code.Expr) (calls []*code.Expr) {
+	switch {
+	case e == nil:
+	case isStateful(e):
+		return []*code.Expr{e}
+	case e.Op != code.Call && e.Op != code.Builtin && e.Op != code.OutputFunction:
+		for _, arg := range e.Args {
+			calls = append(calls, outermostStatefulCalls(arg)...)
+		}
+	}
+	return calls
 }

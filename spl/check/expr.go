@@ -113,6 +113,8 @@ func (s *scope) subscript(e *syntax.Subscript) *code.Expr {
 	switch {
 	case anyInvalid(subject, index):
 		return invalid()
+	case isUntyped(subject):
+		return s.failUntyped(subject)
 	case subject.Op == code.Variable && subject.Var.Storage == code.Input:
 		return s.history(subject, index, e.Index.Position())
 	case t.Kind == schema.List:

@@ -209,6 +209,7 @@ func (s *scope) missingNamespaces(namespace, name string) []string {
 func (s *scope) undefined(what, namespace, name string, pos syntax.Pos, test func(symbol) bool) {
 	candidates := s.localNames()
 	for _, searched := range s.searched(namespace) {
+		s.Diags.Add(s.Program.Namespace(searched).ModelErrors()...)
 		for _, file := range s.Program.Namespace(searched).Files {
 			if len(file.Errors) > 0 && strings.Contains(file.Source.Text, name) {
 				s.reportSyntax(file)
