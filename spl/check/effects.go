@@ -35,9 +35,11 @@ func (a access) overlaps(b access) bool {
 
 // checkEffects refuses an expression whose result would depend on the order of evaluation.
 func (s *scope) checkEffects(e *code.Expr) {
-	if e.Op == code.Assign || e.Op == code.Update || e.Op == code.Submit {
-		s.checkEffects(e.Args[0])
-		s.checkEffects(e.Args[1])
+	// The operands of these run one after another; those of Aggregate's Custom even for different tuples.
+	if e.Op == code.Assign || e.Op == code.Update || e.Op == code.Submit || e.Op == code.OutputFunction && e.Name == "Custom" {
+		for _, arg := range e.Args {
+			s.checkEffects(arg)
+		}
 		return
 	}
 	var changes []access

@@ -164,10 +164,23 @@ func (in *Instance) declareStreams() {
 				in.scope.errorf(output.Name.Pos, "duplicate-name", "there are two streams named `%s`", output.Name.Name)
 				continue
 			}
-			in.streams[output.Name.Name] = &Stream{Name: output.Name.Name, written: output.Type, scope: in.scope}
+			in.streams[output.Name.Name] = &Stream{Name: output.Name.Name, written: output.Type, scope: in.headScope(invocation)}
 			in.scope.declareEnums(in.names, output.Type)
 		}
 	}
+}
+
+// headScope is where the types of an invocation's outputs are written: the aliases of its inputs are types there.
+func (in *Instance) headScope(invocation *syntax.Invocation) *scope {
+	s := in.scope
+	for _, input := range invocation.Inputs {
+		if input.Alias != nil && input.Alias.Name != input.Streams[0].Name {
+			s = s.child()
+			first := &syntax.TypeName{At: syntax.At{Pos: input.Streams[0].Pos}, Name: input.Streams[0].Name}
+			s.declare(*input.Alias, &alias{def: &syntax.TypeDef{Name: syntax.Ident{Pos: input.Alias.Pos}, Type: first}, scope: in.scope})
+		}
+	}
+	return s
 }
 
 // Stream returns the stream that an output port declares.

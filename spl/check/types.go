@@ -36,7 +36,7 @@ func (a *alias) resolve() *schema.Type {
 
 // nameType remembers the first name of a tuple or enum, for messages and for generated code.
 func (c *Checker) nameType(name string, t *schema.Type) {
-	if _, named := c.typeNames[t]; !named && t.Is(schema.Tuple, schema.Enum) && !t.IsInvalid() {
+	if _, named := c.typeNames[t]; !named && name != "" && t.Is(schema.Tuple, schema.Enum) && !t.IsInvalid() {
 		c.typeNames[t] = name
 		c.Graph.Types = append(c.Graph.Types, pipes.NamedType{Name: name, Type: t})
 	}
