@@ -25,6 +25,8 @@ func (c *Codec) Cast(from, to *schema.Type, value js.Expr) js.Expr {
 		return Truncate(to, c.Apply("text", from, value))
 	case from.Kind == schema.Rstring:
 		return c.parse(to, value)
+	case from.Kind == schema.XML || to.Kind == schema.XML:
+		return c.castXML(from, to, value)
 	case from.IsCollection() && from.Kind == to.Kind:
 		return c.castCollection(from, to, value)
 	case from.Kind == schema.Tuple && to.Kind == schema.Tuple:

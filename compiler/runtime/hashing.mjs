@@ -52,7 +52,7 @@ export function ofFloat64(x) {
  * @param {Int8Array} bytes
  * @returns {Hash}
  */
-function fnv(bytes) {
+export function fnv(bytes) {
   let high = 0xcbf29ce4 | 0;
   let low = 0x84222325 | 0;
   for (const byte of bytes) {
