@@ -129,10 +129,10 @@ export function diffAsNanos(a, b) {
  * @param {int64.Int64} ticks
  * @param {string} resolution
  */
-export function fromTicks(ticks, resolution) {
+export function fromTicks(ticks, resolution, machineId = 0) {
   const perSecond = TICKS_PER_SECOND[resolution];
   const nanoseconds = Number(int64.remainder(ticks, perSecond)) * (BILLION / perSecond);
-  return create(int64.divide(ticks, perSecond), nanoseconds >>> 0);
+  return create(int64.divide(ticks, perSecond), nanoseconds >>> 0, machineId);
 }
 
 /**
