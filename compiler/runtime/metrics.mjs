@@ -7,7 +7,8 @@ import { keys } from "./table.mjs";
 /** @import { Int64 } from "./int64.mjs" */
 /** @import { Reference } from "./references.mjs" */
 /** @import { Operator } from "./running.mjs" */
-/** @typedef {Operator & { metrics?: Map<string, Int64> }} Measured */
+/** @typedef {{ isControl: boolean, Tuple: number, WindowMarker: number, FinalMarker: number }} Port How many of each have passed. */
+/** @typedef {Operator & { metrics?: Map<string, Int64>, ports?: { input: Port[], output: Port[] } }} Measured */
 
 /** @param {Measured} operator */
 function customOf(operator) {
@@ -62,4 +63,38 @@ export function get(operator, name, result) {
  */
 export function set(operator, name, value) {
   holding(operator, name).set(name, value);
+}
+
+/**
+ * Gives an operator whose code asks about its ports the counts that generated code keeps.
+ * @param {Measured} operator
+ * @param {boolean[]} controls For each input port, whether it is a control port.
+ * @param {number} outputs
+ */
+export function countPorts(operator, controls, outputs) {
+  /** @returns {Port} */
+  const port = (isControl = false) => ({ isControl, Tuple: 0, WindowMarker: 0, FinalMarker: 0 });
+  return (operator.ports = { input: controls.map((isControl) => port(isControl)), output: Array.from({ length: outputs }, () => port()) });
+}
+
+/**
+ * @param {Measured} operator
+ * @param {"input" | "output"} side
+ * @param {number} index
+ */
+export function portOf(operator, side, index) {
+  const port = operator.ports?.[side][index];
+  if (!port) throw new SplError(`${operator.name} has no ${side} port ${index}`);
+  return port;
+}
+
+/**
+ * Nothing is queued or dropped at a port, so the metrics of queues are 0.
+ * @param {Port} port
+ * @param {string} name
+ * @param {Reference<Int64>} result
+ */
+export function getOfPort(port, name, result) {
+  const counted = /^n(?:(Tuple)s|(Window|Final)Puncts)(?:Processed|Submitted)$/.exec(name);
+  result.value = !counted ? 0 : counted[1] ? port.Tuple : counted[2] === "Window" ? port.WindowMarker : port.FinalMarker;
 }
