@@ -6,7 +6,7 @@
 //	rstring, blob, xml                      a string with one byte per code unit
 //	ustring                                 a string
 //	enum                                    the name of the value
-//	timestamp, decimal, complex             an object that is never changed
+//	timestamp, decimal, complex             a plain object that is never changed
 //	optional                                null, or the content
 //	tuple, list                             an object with one order of keys, an Array
 //	set, map                                a Set or a Map, or a class of the runtime that acts as one

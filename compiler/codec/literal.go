@@ -2,6 +2,7 @@ package codec
 
 import (
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/spl2js/spl2js/compiler/js"
@@ -31,13 +32,23 @@ func (c *Codec) Literal(t *schema.Type, value any) js.Expr {
 	case string:
 		switch {
 		case t.IsDecimal():
-			return c.Constant("decimalConstant", js.F(Home(t)+".literal($0)", js.Quote(v)))
+			return c.decimal(t, v)
 		case t.Is(schema.Ustring, schema.Enum):
 			return js.Quote(v)
 		}
 		return c.Bytes(v)
 	}
 	return js.Name("null")
+}
+
+// decimal writes a literal as it is after IBM's compiler has printed it: 1e3 becomes 1000, and
+// zeros just after the point use up digits.
+func (c *Codec) decimal(t *schema.Type, numeral string) js.Expr {
+	value := js.F(Home(t)+".literal($0)", js.Quote(numeral))
+	if digits := strings.TrimLeft(numeral, "-0"); strings.ContainsAny(digits, "eE") || strings.HasPrefix(digits, ".0") && len(digits) > 8 {
+		value = c.Apply("asWritten", t, value)
+	}
+	return c.Constant("decimal"+strings.NewReplacer(".", "_", "-", "Minus", "+", "").Replace(numeral), value)
 }
 
 // Bytes is the literal of an rstring. Text beyond ASCII stays legible, and is encoded at start-up.
@@ -73,8 +84,11 @@ func (c *Codec) Zero(t *schema.Type) js.Expr {
 
 // Collection is a new collection with these elements; those of a map are [key, value] pairs.
 func (c *Codec) Collection(t *schema.Type, elements []js.Expr) js.Expr {
-	if len(elements) == 0 && t.Kind != schema.List {
+	switch {
+	case len(elements) == 0 && t.Kind != schema.List:
 		return c.newTable(t)
+	case t.Kind == schema.List && len(elements) <= t.Bound:
+		return js.Array(elements...)
 	}
 	return c.Collect(t, js.Array(elements...))
 }

@@ -1,6 +1,8 @@
 package logic
 
 import (
+	"strings"
+
 	"github.com/spl2js/spl2js/compiler/codec"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes/code"
@@ -12,6 +14,10 @@ import (
 func (b *Body) Expr(e *code.Expr) js.Expr {
 	if value, ok := b.substitute(e); ok {
 		return value
+	}
+	if e.Op == code.Rounded && (strings.HasPrefix(e.Args[0].Name, "spl.math::nan") || strings.HasPrefix(e.Args[0].Name, "spl.math::inf")) {
+		// NaN and infinity have no digits to lose.
+		return b.compute(e.Args[0])
 	}
 	if b.Routine != nil && isWorthHoisting(e) {
 		return b.Program.Constant(js.Camel("constant", b.Program.TypeName(e.Type)), b.Program.NewBody(b.Program.NewWriter()).compute(e))

@@ -107,12 +107,12 @@ export function briefText(x) {
 }
 
 /**
- * The value that x reads back as, once written with that many digits.
+ * The value that x reads back as, once written with that many digits. A NaN loses its sign.
  * @param {number} x
  * @param {number} digits
  */
 export function toDigits(x, digits) {
-  return Number.isFinite(x) ? Number(general(x, digits)) : x;
+  return Number.isFinite(x) ? Number(general(x, digits)) : x || NaN;
 }
 
 /**
