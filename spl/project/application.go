@@ -32,9 +32,18 @@ func (f *File) composites() []Application {
 	return found
 }
 
-// couldBeMain passes a composite with no ports, unless it only holds types.
+// couldBeMain passes a composite with no ports, unless it only holds types, or is offered to others
+// with a parameter that they must give.
 func (a Application) couldBeMain() bool {
-	return a.Definition == nil || len(a.Composite.Graph) > 0 && len(a.Composite.Inputs)+len(a.Composite.Outputs) == 0
+	if a.Definition == nil {
+		return true
+	}
+	c := a.Composite
+	return len(c.Graph) > 0 && len(c.Inputs)+len(c.Outputs) == 0 && (!a.Public || !a.needsArgument())
+}
+
+func (a Application) needsArgument() bool {
+	return a.Definition != nil && slices.ContainsFunc(a.Composite.Formals, func(f *syntax.Formal) bool { return f.Default == nil })
 }
 
 func (f *File) holdsApplication() bool {
@@ -67,7 +76,7 @@ func applications(files []*File, programOf func(*Toolkit) *Program) []Applicatio
 	var found []Application
 	for _, file := range files {
 		for _, composite := range file.composites() {
-			if composite.couldBeMain() {
+			if composite.couldBeMain() && !file.IsMixedMode() {
 				found = append(found, composite)
 			}
 			if composite.Definition == nil {
@@ -84,7 +93,12 @@ func applications(files []*File, programOf func(*Toolkit) *Program) []Applicatio
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(a Application) bool { return invoked[a.Definition] })
+	found = slices.DeleteFunc(found, func(a Application) bool { return invoked[a.Definition] })
+	// One that needs an argument cannot be main. If it is all there is, it was meant to be, and is told why not.
+	if able := slices.DeleteFunc(slices.Clone(found), Application.needsArgument); len(able) > 0 {
+		return able
+	}
+	return found
 }
 
 // meaning finds the SPL definitions of an operator's name as it is written in a file.

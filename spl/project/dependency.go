@@ -59,6 +59,10 @@ func (p *Program) best(name string, wanted []Dependency) *Toolkit {
 		p.conflicts[best] = new(diag.List).Errorf(wanted[i].Pos, "toolkit-version",
 			"the toolkit `%s` is needed in version %s, but %s has version %s", name, wanted[i].Versions, best.Root, best.Version).
 			Hint("name a version that fits with -t, or widen the range")
+		// With only one version at hand, the user's choice is plain.
+		if !slices.ContainsFunc(p.estate.byName[name], func(t *Toolkit) bool { return t.Version != best.Version }) {
+			warning(p.conflicts[best])
+		}
 	}
 	return best
 }

@@ -56,6 +56,9 @@ func newFile(parsed *syntax.File, toolkit *Toolkit) *File {
 // Lookup returns what the file defines under a name.
 func (f *File) Lookup(name string) []Def { return f.defs[name] }
 
+// IsMixedMode reports whether the file is Perl and SPL, of which we cannot know what it defines.
+func (f *File) IsMixedMode() bool { return strings.HasSuffix(f.Source.Path, ".splmm") }
+
 func isSource(name string) bool {
 	return !strings.HasPrefix(name, ".") && (strings.HasSuffix(name, ".spl") || strings.HasSuffix(name, ".splmm"))
 }

@@ -49,6 +49,7 @@ func (t *Toolkit) readNatives(namespace string, models []string) *natives {
 		var model xmlModel
 		if d := readXML(path, &model); d != nil {
 			merged.errors = append(merged.errors, warning(d))
+			continue
 		}
 		model.addTo(modelled, namespace, path, t)
 	}

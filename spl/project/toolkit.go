@@ -92,7 +92,13 @@ func (t *Toolkit) readPart(namespace string) *part {
 // neighbours adds, to the files that were asked for, the sources and models in a namespace's folders.
 func (t *Toolkit) neighbours(namespace string) (files []*File, models []string) {
 	files = slices.Clone(t.Files)
-	for _, folder := range foldersOf(t.Root, namespace) {
+	folders := foldersOf(t.Root, namespace)
+	for _, file := range t.Files {
+		if file.Namespace == namespace {
+			folders = append(folders, filepath.Dir(file.Source.Path))
+		}
+	}
+	for _, folder := range distinct(folders) {
 		found := &listing{}
 		found.addFolder(folder)
 		for _, path := range found.sources {
