@@ -9,6 +9,8 @@ import (
 	"runtime/debug"
 
 	"github.com/alecthomas/kong"
+	kongcompletion "github.com/jotaen/kong-completion"
+	"github.com/posener/complete"
 
 	"github.com/spl2js/spl2js/pipes/diag"
 )
@@ -17,6 +19,8 @@ type commands struct {
 	Build buildCommand `cmd:"" help:"Convert applications to JavaScript."`
 	Run   runCommand   `cmd:"" help:"Convert one application and run it with Node."`
 	Check checkCommand `cmd:"" help:"Report errors, and write nothing."`
+
+	Completion kongcompletion.Completion `cmd:"" help:"Set up tab completion for bash, zsh or fish."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }
@@ -67,6 +71,10 @@ func execute(args []string, c console) int {
 		kong.Name("spl2js"), kong.Description(description), kong.Vars{"version": "spl2js " + version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.WithHyphenPrefixedParameters(true),
 		kong.Writers(c.out, c.err), kong.Exit(func(int) { helped = true }))
+	// The shell asks for completions by running the program with COMP_LINE set.
+	if kongcompletion.Register(parser, kongcompletion.WithPredictor("path", complete.PredictFiles("*"))); helped {
+		return 0
+	}
 	context, err := parser.Parse(args)
 	switch {
 	case helped:
