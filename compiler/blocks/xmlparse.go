@@ -48,12 +48,13 @@ func xmlParse(op *compiler.Operator) {
 		b.Close()
 	})
 	// Any marker ends a document that is unfinished.
-	reset := func(b *compiler.Body) {
+	abandon := op.Func(op.Named("reset"), nil, func(b *compiler.Body, _ []js.Expr) {
 		b.Open("if ($0.reset($1))", parser, state)
 		b.Line(`@logging.trace(app, $0, "error", "a punctuation cut an XML document short")`, op.Record())
 		b.PunctuateAll(compiler.WindowMarker)
 		b.Close()
-	}
+	})
+	reset := func(b *compiler.Body) { b.Do(b.Invoke(abandon)) }
 	op.OnWindowMarker(0, reset)
 	op.OnFinalMarker(0, reset)
 }

@@ -1,5 +1,5 @@
 // The tree that all dialects of regular expression are parsed to, and what their parsers share.
-import { SplError } from "./errors.mjs";
+import { SplError, uncatchable } from "./errors.mjs";
 
 /**
  * The source of a set or an anchor is that of a RegExp. A mark is \K, and a resume \G.
@@ -137,6 +137,6 @@ export class PatternReader {
    * @returns {never}
    */
   unsupported(construct) {
-    throw new SplError(`the regular expression ${JSON.stringify(this.text.slice(0, 200))} uses ${construct}, which spl2js does not support`);
+    throw uncatchable(new SplError(`the regular expression ${JSON.stringify(this.text.slice(0, 200))} uses ${construct}, which spl2js does not support`));
   }
 }

@@ -12,7 +12,7 @@ import { decodeAs, encodingOf } from "./xmlEncoding.mjs";
 export function documentOf(xml) {
   if (xml === "") throw new SplError("an xml value is used before it holds a document");
   try {
-    return parseXmlDocument(decodeAs(encodingOf(xml), xml));
+    return parseXmlDocument(decodeAs(encodingOf(xml), xml), { treatCDataAsText: true });
   } catch (error) {
     throw new SplError(`the text is not well-formed XML: ${/** @type {Error} */ (error).message.slice(0, 400)}`);
   }

@@ -40,6 +40,7 @@ function newPlace() {
 }
 
 const NOWHERE = newPlace();
+const BARE_AMPERSAND = /&(?![^\s&<;]+;)/;
 
 /** All that a Parser carries from one chunk to the next, as plain data. */
 export function newState() {
@@ -53,6 +54,8 @@ export function newState() {
     open: [],
     /** What has been read since the last tag. */
     sinceTag: "",
+    /** What ends the comment, CDATA section or instruction that is open, if any. */
+    awaited: "",
     /** @type {any[]} The values being built. The first are the tuples of the ports. */
     slots: [],
     /** @type {boolean[]} The ports whose next tuple is to be discarded. */
@@ -175,7 +178,7 @@ export class Parser {
     if (end < 0) return false;
     state.input = input.slice(end + closer.length);
     const sax = (this.#sax ??= this.#resume());
-    const piece = this.#decode(input.slice(0, end + closer.length));
+    const piece = this.#mend(this.#decode(input.slice(0, end + closer.length)));
     state.sinceTag += piece;
     sax.write(piece);
     return true;
@@ -190,6 +193,28 @@ export class Parser {
       this.#malformed(`the bytes cannot be read as ${encoding}`);
       return decode(bytes);
     }
+  }
+
+  /**
+   * Deals as libxml2 does with two faults after which saxes would misread all the rest: a bare &
+   * is dropped, and an end tag closes the innermost element whatever its name.
+   * @param {string} piece
+   */
+  #mend(piece) {
+    const state = this.#state;
+    const tag = state.awaited ? 0 : piece.indexOf("<");
+    const sign = state.awaited ? "" : piece[tag + 1];
+    if (sign === "!" || sign === "?") state.awaited = piece.startsWith("<!--", tag) ? "-->" : piece[tag + 2] === "[" ? "]]>" : sign === "?" ? "?>" : ">";
+    const checked = state.awaited ? piece.slice(0, tag) : piece;
+    if (piece.endsWith(state.awaited)) state.awaited = "";
+    if (checked.includes("&") && BARE_AMPERSAND.test(checked)) {
+      this.#malformed("an & must be written &amp;", piece);
+      piece = checked.split(BARE_AMPERSAND).join("") + piece.slice(checked.length);
+    }
+    const name = state.open.at(-1)?.name;
+    if (sign !== "/" || name === undefined || piece.slice(piece.indexOf("<") + 2, -1).trimEnd() === name) return piece;
+    this.#malformed(`</${name}> is expected`, piece);
+    return `${piece.slice(0, piece.indexOf("<"))}</${name}>`;
   }
 
   #startDocument() {
@@ -215,7 +240,7 @@ export class Parser {
       sax.write(`<${name}>`);
       this.#descend(name);
     }
-    sax.on("opentag", ({ name, attributes }) => this.#open(name, attributes));
+    sax.on("opentag", ({ name, attributes }) => this.#open(name, /** @type {Record<string, string>} */ (attributes)));
     sax.on("closetag", () => this.#close());
     sax.on("text", (text) => (this.#text += text));
     sax.on("cdata", (text) => (this.#text += text));
@@ -224,9 +249,9 @@ export class Parser {
   }
 
   /** @param {string} message */
-  #malformed(message) {
-    const { open, sinceTag, events } = this.#state;
-    const place = `in /${open.map(({ name }) => name).join("/")} at ${JSON.stringify(sinceTag.slice(-60))}`;
+  #malformed(message, text = this.#state.sinceTag) {
+    const { open, events } = this.#state;
+    const place = `in /${open.map(({ name }) => name).join("/")} at ${JSON.stringify(text.slice(-60))}`;
     const fault = `the XML is not well-formed ${place}: ${message}`;
     if (!this.options.permissive) throw new SplError(fault);
     this.#state.spoiled = this.#creators.map(() => true);

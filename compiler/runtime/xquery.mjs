@@ -1,19 +1,26 @@
 // xquery: runs a query on an xml value, and gives each item of the result as a string.
 import fontoxpath from "fontoxpath";
-import { Attr, Document, Node, serializeToWellFormedString } from "slimdom";
+import { Attr, Document, Element, Node, serializeToWellFormedString } from "slimdom";
 import { SplError } from "./errors.mjs";
 import { cached } from "./regex.mjs";
 import { decode, encode } from "./rstring.mjs";
 import { documentOf } from "./xml.mjs";
 
-/** @import { Element } from "slimdom" */
 /** @import { Reference } from "./references.mjs" */
 
 const { evaluateXPath, parseScript } = fontoxpath;
 const SYNTAX = "http://www.w3.org/2005/XQueryX";
+const XMLNS = "http://www.w3.org/2000/xmlns/";
 const OPTIONS = { language: evaluateXPath.XQUERY_3_1_LANGUAGE, annotateAst: false };
 /** The codes that an error argument gets. */
 const [BAD_QUERY, FAILED] = [2, 3];
+
+/** Takes a query in place of its 0. Nodes stay as they are, a double becomes a number, and a decimal an array of one. */
+const WRAPPER = `for $item in 0 return typeswitch ($item)
+  case node() | xs:double return $item
+  case xs:integer return string($item)
+  case xs:decimal return [$item]
+  default return string($item)`;
 
 const factory = new Document();
 
@@ -33,11 +40,11 @@ function find(tree, name) {
   return tree.getElementsByTagNameNS(SYNTAX, name);
 }
 
-/** Parses a query, and makes it turn atomic values to strings by the rules of XQuery, and take its external variables untyped. */
+/** Parses a query, wraps it, and makes it take its external variables untyped. */
 const compiled = cached((query) => {
   const tree = parse(query);
   const [body] = find(tree, "queryBody");
-  const [wrapper] = find(parse("for $item in 0 return if ($item instance of node()) then $item else string($item)"), "queryBody");
+  const [wrapper] = find(parse(WRAPPER), "queryBody");
   find(wrapper, "integerConstantExpr")[0].replaceWith(...body.children);
   body.replaceWith(wrapper);
   const externals = find(tree, "external").map((external, i) => {
@@ -53,10 +60,48 @@ const compiled = cached((query) => {
 /** Several queries often follow one another on one value. */
 let latest = { xml: "", document: new Document() };
 
-/** @param {unknown} item */
+/**
+ * An item as XQilla writes it.
+ * @param {unknown} item
+ */
 function textOf(item) {
-  if (item instanceof Attr) return `{${item.namespaceURI ?? ""}}${item.localName}="${item.value.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;")}"`;
-  return item instanceof Node ? serializeToWellFormedString(item) : String(item);
+  if (typeof item === "number") return numberText(item, item !== 0 && (Math.abs(item) < 1e-6 || Math.abs(item) >= 1e6));
+  if (Array.isArray(item)) return numberText(item[0], false);
+  if (item instanceof Attr) {
+    const value = item.value.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
+    return `${item.namespaceURI ? `{${item.namespaceURI}}` : ""}${item.localName}="${value}"`;
+  }
+  return item instanceof Node ? serializeToWellFormedString(item instanceof Element ? withNamespaces(item) : item) : String(item);
+}
+
+/**
+ * XQilla reckons in decimal, so the digits that only binary rounding gives are dropped.
+ * @param {number} x
+ * @param {boolean} scientific
+ */
+function numberText(x, scientific) {
+  if (!Number.isFinite(x)) return String(x).replace("Infinity", "INF");
+  const rounded = Number(x.toPrecision(15));
+  if (!scientific) return rounded.toLocaleString("en", { useGrouping: false, maximumSignificantDigits: 15 });
+  const [digits, exponent] = rounded.toExponential().split("e");
+  return `${digits.includes(".") ? digits : `${digits}.0`}E${Number(exponent)}`;
+}
+
+/**
+ * A copy that declares every namespace in scope, its own first, before its other attributes.
+ * @param {Element} element
+ */
+function withNamespaces(element) {
+  const copy = factory.createElementNS(element.namespaceURI, element.nodeName);
+  for (let scope = /** @type {Element | null} */ (element); scope; scope = scope.parentElement) {
+    const own = scope.namespaceURI ? [{ name: scope.prefix ? `xmlns:${scope.prefix}` : "xmlns", value: scope.namespaceURI }] : [];
+    for (const { name, value } of [...own, ...scope.attributes.filter((attribute) => attribute.namespaceURI === XMLNS)]) {
+      if (!copy.hasAttribute(name)) copy.setAttributeNS(XMLNS, name, value);
+    }
+  }
+  for (const { namespaceURI, name, value } of element.attributes) copy.setAttributeNS(namespaceURI, name, value);
+  copy.append(...element.cloneNode(true).childNodes);
+  return copy;
 }
 
 /**
