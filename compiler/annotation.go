@@ -96,8 +96,6 @@ func (op *Operator) checkAnnotation(annotation *pipes.Annotation, params map[str
 		case !known:
 			op.Errorf(param.Pos, "bad-annotation", "`@%s` has no parameter `%s`", annotation.Name, param.Name).
 				Hint(diag.Suggest(param.Name, "parameters", slices.Sorted(maps.Keys(params))))
-		case annotation.Params.Get(param.Name) != param:
-			op.Errorf(param.Pos, "duplicate-name", "the parameter `%s` is given twice", param.Name)
 		case !want.accepts(param.Values[0]):
 			op.Errorf(param.Pos, "bad-annotation", "`%s` must be %s", param.Name, want.description)
 		}

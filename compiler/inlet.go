@@ -16,6 +16,8 @@ type inlet struct {
 	onTuple           func(*Body, js.Expr)
 	onWindow, onFinal func(*Body)
 	forwards          bool
+	// leadsToListener, once surveyed, says that this port or one downstream acts on markers.
+	surveyed, leadsToListener bool
 	// streams overrides the number of final markers that the port waits for.
 	streams js.Expr
 	history js.Expr
@@ -73,7 +75,30 @@ func (in *inlet) actsOnMarkers() bool {
 
 // ignoresMarkers reports whether markers need not be sent to the port at all.
 func (in *inlet) ignoresMarkers() bool {
-	return in.op.unbound || !in.actsOnMarkers() && len(in.op.outlets) == 0
+	if !in.surveyed {
+		in.op.c.findMarkerListeners()
+	}
+	return !in.leadsToListener
+}
+
+// findMarkerListeners marks the ports that act on markers, and all those upstream of them.
+func (c *compilation) findMarkerListeners() {
+	var pending []*inlet
+	for _, op := range c.operators {
+		for _, in := range op.inlets {
+			if in.surveyed = true; in.actsOnMarkers() {
+				pending = append(pending, in)
+			}
+		}
+	}
+	for ; len(pending) > 0; pending = pending[1:] {
+		if in := pending[0]; !in.leadsToListener && !in.op.unbound {
+			in.leadsToListener = true
+			for _, out := range in.sources {
+				pending = append(pending, out.op.inlets...)
+			}
+		}
+	}
 }
 
 // isTransparent reports whether markers may skip the operator and go straight to its consumers.

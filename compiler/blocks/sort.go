@@ -28,14 +28,16 @@ func sortTuples(op *compiler.Operator) {
 		client.SeesOrder = true
 		client.Inserted = func(b *compiler.Body, p window.Partition) { b.Line("@windowing.settleNewest($0, $1)", p.Expr, compare) }
 		client.Evicted = func(b *compiler.Body, tuple js.Expr) { b.Submit(0, tuple) }
-		op.OnFinish(func(b *compiler.Body) { w.Each(b, func(p window.Partition) { submitAll(b, p) }) })
 	default:
 		op.Errorf(clause.Pos, "bad-window", "a sliding window of `Sort` must evict by count, with no trigger other than `count(1)`")
 		op.Abandon()
 		return
 	}
-	if w = window.New(op, 0, client); w == nil {
+	if w = window.New(op, 0, client); w == nil || client.Fire == nil && w.HoldsNothing() {
 		return
+	}
+	if client.Fire == nil {
+		op.OnFinish(func(b *compiler.Body) { w.Each(b, func(p window.Partition) { submitAll(b, p) }) })
 	}
 	op.OnTuple(0, func(b *compiler.Body, tuple js.Expr) {
 		var holds js.Expr

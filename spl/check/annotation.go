@@ -23,12 +23,42 @@ func (in *Instance) Annotations(written *syntax.Invocation, inputs [][]*Stream) 
 	if len(written.Annotations) == 0 {
 		return nil
 	}
-	return in.newInvocation(written, Operator{}, inputs).scope.annotations(written.Annotations)
+	return in.newInvocation(written, Operator{}, inputs).scope.compositeAnnotations(written.Annotations)
 }
 
 // OwnAnnotations checks the annotations on the definition of the instance's composite.
 func (in *Instance) OwnAnnotations() []*pipes.Annotation {
-	return in.scope.annotations(in.Def.Annotations)
+	return in.scope.compositeAnnotations(in.Def.Annotations)
+}
+
+func (s *scope) compositeAnnotations(all []*syntax.Annotation) []*pipes.Annotation {
+	for _, written := range all {
+		if written.Name == "eventTime" {
+			s.errorf(written.Pos, "misplaced", "`@eventTime` cannot be put on a composite").Hint("put it on the operator inside that makes the stream")
+		}
+	}
+	return s.annotations(all)
+}
+
+// annotationParam checks a parameter. That which names an attribute is a symbol, such as a.b, whatever is in scope.
+func (s *scope) annotationParam(param *syntax.Assignment) *pipes.Property {
+	if path := s.attributePath(param.Value); param.Name == "eventTimeAttribute" && path != "" {
+		return &pipes.Property{Name: param.Name, Pos: s.file.At(param.Pos), Values: []*code.Expr{s.symbol(path, param.Value.Position())}}
+	}
+	return s.freeProperty(syntax.Ident{Pos: param.Pos, Name: param.Name}, param.Value)
+}
+
+// attributePath is the text of names joined by dots, or "" for any other expression.
+func (s *scope) attributePath(written syntax.Expr) string {
+	switch from, e := s.expandArgument(written); e := e.(type) {
+	case *syntax.Name:
+		return e.Name
+	case *syntax.Selector:
+		if base := from.attributePath(e.Subject); base != "" {
+			return base + "." + e.Name
+		}
+	}
+	return ""
 }
 
 func (s *scope) annotations(all []*syntax.Annotation) []*pipes.Annotation {
@@ -43,7 +73,7 @@ func (s *scope) annotations(all []*syntax.Annotation) []*pipes.Annotation {
 		case slices.Contains(carriedAnnotations, written.Name):
 			annotation := &pipes.Annotation{Name: written.Name, Pos: s.file.At(written.Pos)}
 			for _, param := range written.Params {
-				annotation.Params = append(annotation.Params, s.freeProperty(syntax.Ident{Pos: param.Pos, Name: param.Name}, param.Value))
+				annotation.Params = append(annotation.Params, s.annotationParam(param))
 			}
 			annotations = append(annotations, annotation)
 		case !slices.Contains(otherAnnotations, written.Name) && !strings.HasPrefix(written.Name, "spl__"):

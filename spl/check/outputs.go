@@ -23,6 +23,8 @@ func (v *invocation) outputs() {
 			v.scope.errorf(clause.Port.Pos, "misplaced", "`%s` takes no output clause", v.name())
 		case i < 0:
 			v.noSuchPort(clause.Port, false)
+		case mode == toolkit.FirstFromInputs && i > 0:
+			v.scope.errorf(clause.Port.Pos, "misplaced", "only the first output of `%s` takes an output clause", v.name())
 		default:
 			v.assign(v.node.Outputs[i], clause.Assignments)
 		}
@@ -37,6 +39,10 @@ func (v *invocation) outputs() {
 			v.scope.requireStreamType(output.Type, v.inputs[0].Type, pos, "an output of `"+v.name()+"`, like its input,")
 		case toolkit.FromInputs:
 			v.assignFromInputs(output, pos)
+		case toolkit.FirstFromInputs:
+			if i == 0 {
+				v.assignFromInputs(output, pos)
+			}
 		}
 	}
 }
@@ -56,9 +62,25 @@ func (v *invocation) assign(output *pipes.Output, assignments []*syntax.Assignme
 		default:
 			want := output.Type.Attributes[i].Type
 			value := s.typed(assignment.Value, want)
-			output.Assignments[i] = s.finish(s.require(value, want, assignment.Value.Position(), "`"+assignment.Name+"`"))
+			output.Assignments[i] = s.finishAssignment(s.require(value, want, assignment.Value.Position(), "`"+assignment.Name+"`"))
 		}
 	}
+}
+
+// finishAssignment is finish, except that the arguments of Aggregate's Custom run at different
+// times, and so may all use the same state.
+func (s *scope) finishAssignment(e *code.Expr) *code.Expr {
+	call := e
+	if e.Op == code.Cast {
+		call = e.Args[0]
+	}
+	if call.Op != code.OutputFunction || call.Name != "Custom" {
+		return s.finish(e)
+	}
+	for i, arg := range call.Args {
+		call.Args[i] = s.finish(arg)
+	}
+	return e
 }
 
 // assignFromInputs gives each unassigned attribute the one input attribute of that name and type.

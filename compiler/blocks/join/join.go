@@ -136,16 +136,19 @@ func (s *side) unindex(b *compiler.Body, entry js.Expr) {
 
 // arrive handles a tuple: it probes the other window, and then enters its own.
 func (j *join) arrive(b *compiler.Body, s *side, tuple js.Expr) {
-	probes := !j.other(s).window.HoldsNothing()
+	probes, punctuates := !j.other(s).window.HoldsNothing(), b.HearsMarkers(0)
 	key := s.equality.Locate(b)
+	// matched says whether the tuple has found a partner, and submitted whether anything has gone to port 0.
 	matched := js.Bool(false)
 	var submitted js.Expr
-	if probes {
+	if probes && (s.outer || punctuates) {
 		matched = b.Let("matched", matched)
-		j.probe(b, s, tuple, key.ID, matched)
 		submitted = matched
 	}
-	if s.outer && s.unmatchedPort == 0 {
+	if probes {
+		j.probe(b, s, tuple, key.ID, submitted)
+	}
+	if punctuates && s.outer && s.unmatchedPort == 0 {
 		submitted = b.Let("submitted", matched)
 		j.submitted[b.Routine] = submitted
 	}
@@ -166,7 +169,7 @@ func (j *join) arrive(b *compiler.Body, s *side, tuple js.Expr) {
 	} else if s.outer {
 		passBy()
 	}
-	if submitted.Text != "" && b.HearsMarkers(0) {
+	if punctuates && submitted.Text != "" {
 		b.If(submitted, func() { b.Punctuate(0, compiler.WindowMarker) })
 	}
 }
@@ -229,7 +232,10 @@ func (j *join) probe(b *compiler.Body, s *side, tuple, key, matched js.Expr) {
 			}
 			b.Bind(other.Tuple, held)
 			b.If(b.Condition(j.match), func() {
-				if b.Line("$0 = true", matched); other.outer {
+				if matched.Text != "" {
+					b.Line("$0 = true", matched)
+				}
+				if other.outer {
 					b.Line("$0.matched = true", entry)
 				}
 				j.emitPair(b, s, tuple, held)

@@ -98,6 +98,9 @@ func New(op *compiler.Operator, port int, client Client) *Window {
 		return w
 	}
 	w.eviction, w.trigger = w.readPolicy("window", w.Eviction), w.readPolicy("trigger", w.Trigger)
+	if w.HoldsNothing() && client.Fire == nil {
+		return w
+	}
 	w.declareStore()
 	if w.Kind == "tumbling" {
 		w.declareTumbling()
@@ -160,7 +163,7 @@ func (w *Window) MayFireEmpty() bool {
 	return false
 }
 
-// HoldsNothing reports whether the window is sure to be count(0).
+// HoldsNothing reports whether the window is sure to be count(0). A client that never fires must then leave it alone.
 func (w *Window) HoldsNothing() bool { return w.eviction.is("count") && w.eviction.isLiteral(0) }
 
 // HoldsSomething is the condition that the window is not count(0), or the zero Expr if that is sure.

@@ -1,5 +1,8 @@
 package toolkit
 
+// FirstFromInputs is FromInputs for output 0, and leaves the other outputs to the operator.
+const FirstFromInputs Assignment = -1
+
 func init() {
 	declare("spl.relational",
 		&Operator{
@@ -26,7 +29,7 @@ func init() {
 			},
 		},
 		&Operator{
-			Kind: "Join", Inputs: Ports{2, 2}, Outputs: Ports{1, 3}, Windowed: true, Assignment: FromInputs,
+			Kind: "Join", Inputs: Ports{2, 2}, Outputs: Ports{1, 3}, Windowed: true, Assignment: FirstFromInputs,
 			Params: []Param{
 				{Name: "match", Mode: PerTuple, Types: boolean},
 				{Name: "algorithm", Mode: Word, Words: []string{"inner", "leftOuter", "rightOuter", "outer"}},
