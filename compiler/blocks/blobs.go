@@ -75,14 +75,10 @@ func formatBlobs(op *compiler.Operator) {
 			return
 		}
 	}
-	handler := func(marker string) func(*compiler.Body) {
-		return func(b *compiler.Body) {
-			w.writeMarker(b, marker)
-			submit(b)
-		}
-	}
-	op.OnWindowMarker(0, handler("WindowMarker"))
-	op.OnFinalMarker(0, handler("FinalMarker"))
+	w.onMarkers(func(b *compiler.Body, write func()) {
+		write()
+		submit(b)
+	})
 }
 
 func compress(op *compiler.Operator) {

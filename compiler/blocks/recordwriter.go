@@ -97,6 +97,14 @@ func (w *recordWriter) writeMarker(b *compiler.Body, marker string) {
 	}
 }
 
+// onMarkers writes the markers, if they are asked for. Around calls write, and does what goes with that.
+func (w *recordWriter) onMarkers(around func(b *compiler.Body, write func())) {
+	if w.markers {
+		w.op.OnWindowMarker(0, func(b *compiler.Body) { around(b, func() { w.writeMarker(b, "WindowMarker") }) })
+		w.op.OnFinalMarker(0, func(b *compiler.Body) { around(b, func() { w.writeMarker(b, "FinalMarker") }) })
+	}
+}
+
 func (w *recordWriter) writeBytes(b *compiler.Body, bytes string) {
 	if len(bytes) == 1 {
 		b.Line("$0.char($1)", w.output, js.QuoteBytes(bytes))

@@ -1,6 +1,6 @@
 // An Output whose bytes become blobs.
 import { latin1 } from "./records.mjs";
-import { Output } from "./writing.mjs";
+import { NOWHERE, Output } from "./writing.mjs";
 
 /** @import { ByteSink } from "./writing.mjs" */
 
@@ -11,7 +11,7 @@ export class BlobOutput extends Output {
 
   /** @param {(sink: ByteSink) => ByteSink} filter */
   constructor(filter = (sink) => sink) {
-    super({ write() {}, close() {} });
+    super(NOWHERE);
     this.filter = filter;
     this.sink = filter(this.#gatherer);
   }

@@ -1,6 +1,6 @@
 // The files of a FileSink that closes, moves or filters them.
 import { absolute, directory, move } from "./paths.mjs";
-import { Output } from "./writing.mjs";
+import { NOWHERE, Output } from "./writing.mjs";
 
 /** @import { Application } from "./running.mjs" */
 /** @import { ByteSink } from "./writing.mjs" */
@@ -14,9 +14,6 @@ import { Output } from "./writing.mjs";
 
 /** IBM's runtime judges a file's size by what has left a buffer of this many bytes. */
 const IBM_BUFFER = 4096;
-
-/** @type {ByteSink} */
-const NOWHERE = { write() {}, close() {} };
 
 export class OutputFile extends Output {
   /** The name that the file was opened by, or undefined while there is none. @type {string | undefined} */

@@ -1,6 +1,7 @@
 // The files and standard streams of the Host for Node.
 import { closeSync, constants, openSync, readFileSync, readSync, statSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
+import { uncatchable } from "./errors.mjs";
 import { absolute, attempt, refusal } from "./paths.mjs";
 import { decode } from "./rstring.mjs";
 
@@ -84,10 +85,15 @@ function streamSource(path, stream) {
  * @returns {ByteSink}
  */
 function sinkOf(fd, path) {
-  return {
-    write: (bytes, length) => attempt("write", path, () => writeAll(fd, bytes, length)),
-    close: () => attempt("write", path, () => closeSync(fd)),
-  };
+  /** @param {() => void} action A failure loses a whole buffer, so a catch annotation must not take it for one tuple's. */
+  function writing(action) {
+    try {
+      action();
+    } catch (cause) {
+      throw uncatchable(refusal(`write ${decode(path)}`, cause));
+    }
+  }
+  return { write: (bytes, length) => writing(() => writeAll(fd, bytes, length)), close: () => writing(() => closeSync(fd)) };
 }
 
 /**

@@ -14,6 +14,9 @@ const CAPACITY = 1 << 16;
 const NUMBER_ROOM = 32;
 const [QUOTE, MINUS, POINT, ZERO, BACKSLASH] = Array.from('"-.0\\', (c) => c.charCodeAt(0));
 
+/** @type {ByteSink} */
+export const NOWHERE = { write() {}, close() {} };
+
 export class Output {
   bytes = new Uint8Array(CAPACITY);
   view = new DataView(this.bytes.buffer);
