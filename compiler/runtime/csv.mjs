@@ -25,17 +25,11 @@ export class CsvReader extends ValueReader {
     this.ignoreExtra = options.ignoreExtra ?? false;
   }
 
-  /** A blank that is the separator starts an empty first field, unless the whole line is blank. */
-  seek() {
-    const from = this.pos;
-    if (!super.seek()) return false;
-    if (this.separator <= SPACE) this.#backOverBlanks(from);
-    return true;
-  }
-
-  /** @param {number} limit */
-  #backOverBlanks(limit) {
-    while (this.pos > limit && (this.bytes[this.pos - 1] === TAB || this.bytes[this.pos - 1] === SPACE)) this.pos--;
+  /** A tab that is the separator follows an empty first field. */
+  skipSpace() {
+    if (this.separator !== TAB) return this.peek();
+    while (this.#atLineEnd(this.#skipBlanks()) && this.pos < this.end) this.pos++;
+    return this.bytes[this.pos];
   }
 
   /**

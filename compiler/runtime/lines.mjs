@@ -134,9 +134,14 @@ export class ValueReader extends TextReader {
   seek() {
     for (;;) {
       if (this.#skipping > 0) this.#skipLines();
-      if (this.peek() !== HASH) return this.pos < this.end;
+      if (this.skipSpace() !== HASH) return this.pos < this.end;
       this.#skipping = 1;
     }
+  }
+
+  /** Skips what may lie between records, and returns the byte after it. */
+  skipSpace() {
+    return this.peek();
   }
 
   #skipLines() {

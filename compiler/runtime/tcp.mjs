@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { finished } from "node:stream/promises";
-import { locate, localAddress, plain, portNumber, publish } from "./addresses.mjs";
+import { find, localAddress, locate, plain, portNumber, publish } from "./addresses.mjs";
 import { uncatchable } from "./errors.mjs";
 import { refusal } from "./paths.mjs";
 import { NOWHERE, Output } from "./writing.mjs";
@@ -88,7 +88,7 @@ class Endpoint {
   *#dial() {
     const { app } = this;
     for (let attempts = 0; !app.stopping; attempts++) {
-      if (this.options.name !== undefined) this.onDelay();
+      if (!find(app, "tcp", this.options)) this.onDelay();
       const place = yield* locate(app, "tcp", this.options);
       if (!place) break;
       const socket = keepingErrors(connect({ host: place.host, port: place.port, allowHalfOpen: true }));
