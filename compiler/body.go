@@ -40,6 +40,12 @@ func (b *Body) PunctuateAll(marker js.Expr) {
 	}
 }
 
+// Await holds the task back while a condition is true. Whoever changes that notifies the signal.
+func (b *Body) Await(while, signal js.Expr) {
+	b.Routine.MayWait()
+	b.Line("while ($0) yield $1", while, signal)
+}
+
 // Finish ends every output port.
 func (b *Body) Finish() { b.PunctuateAll(FinalMarker) }
 

@@ -1,6 +1,8 @@
 package compiler
 
 import (
+	"slices"
+
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes"
 )
@@ -11,24 +13,32 @@ import (
 func (c *compilation) lockContended() {
 	tasks := c.tasksReaching()
 	for _, op := range c.operators {
-		if tasks[op] != several || len(op.state) == 0 || op.shared {
+		guarded := op.exclusive
+		if !op.shared && (len(op.state) > 0 || op.hasLogic()) {
+			guarded = op.entries
+		}
+		if tasks[op] != several {
 			continue
 		}
 		locked := false
-		for _, entry := range op.entries {
+		for _, entry := range guarded {
 			entry.OnWait(func() {
 				if !locked {
 					locked = true
-					op.lock()
+					op.lock(guarded)
 				}
 			})
 		}
 	}
 }
 
-func (op *Operator) lock() {
+func (op *Operator) hasLogic() bool {
+	return slices.ContainsFunc(op.Inputs, func(input *pipes.Input) bool { return input.OnTuple != nil || input.OnPunct != nil })
+}
+
+func (op *Operator) lock(guarded []*js.Routine) {
 	lock := op.Const("lock", js.F("app.lock()"))
-	for _, entry := range op.entries {
+	for _, entry := range guarded {
 		entry.Lock = lock
 		entry.MayWait()
 	}
@@ -58,22 +68,10 @@ func (c *compilation) tasksReaching() map[*Operator]*Operator {
 	for len(pending) > 0 {
 		op := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		for _, next := range op.successors() {
-			reach(next, tasks[op])
+		for _, link := range op.links() {
+			reach(link.to.op, tasks[op])
+			reach(link.target(), tasks[op])
 		}
 	}
 	return tasks
-}
-
-func (op *Operator) successors() []*Operator {
-	next := op.edges(pipes.GraphInput)
-	if op.Kind == pipes.GraphOutput {
-		op = op.region
-	}
-	for _, out := range op.outlets {
-		for _, in := range out.consumers {
-			next = append(next, in.op)
-		}
-	}
-	return next
 }

@@ -22,13 +22,16 @@ type Operator struct {
 	// region is the parallel region around the operator, and members are the operators in a region.
 	region  *Operator
 	members []*Operator
-	// channel is the parameter of a region's factory, and width the number of its channels.
-	channel, width js.Expr
+	regionParts
 	// section is the whole of the operator's code. After Setup come the functions of its ports,
 	// its other functions, and the calls that start its tasks.
 	section, handlers, routines, starts *js.Writer
 	// entries are the functions by which a task can enter the operator.
 	entries []*js.Routine
+	// exclusive are the functions that one task at a time may be in, although the operator is shared.
+	exclusive []*js.Routine
+	// controls holds the input ports whose tuples lead to no output.
+	controls map[int]bool
 	// state lists the variables that make up the operator's state.
 	state []js.Expr
 	// record is the runtime's record of the operator, and openPorts counts the inputs that are open.
@@ -37,6 +40,7 @@ type Operator struct {
 
 	tasks                       int
 	unbound, holdsFinal, shared bool
+	early, queues               bool
 	onFinish                    func(*Body)
 }
 
@@ -62,14 +66,32 @@ func (op *Operator) declare() {
 		block = op.c.blocks(op.Node)
 	}
 	op.writeOrigin()
-	op.section.Include(op.Setup.Writer)
+	if block == nil {
+		op.Need(op.Kind)
+	} else {
+		op.declareWith(block)
+	}
+	op.layOut()
+	if op == op.c.operators[len(op.c.operators)-1] {
+		op.c.breakChains()
+	}
+}
+
+func (op *Operator) layOut() {
+	switch {
+	case !op.early:
+		op.section.Include(op.Setup.Writer)
+	case op.region == nil:
+		op.c.Settings.Include(op.Setup.Writer)
+	default:
+		op.region.preamble.Include(op.Setup.Writer)
+	}
 	op.section.Include(op.handlers)
 	op.section.Include(op.routines)
 	op.section.Include(op.starts)
-	if block == nil {
-		op.Need(op.Kind)
-		return
-	}
+}
+
+func (op *Operator) declareWith(block Block) {
 	op.Setup.Stmts(op.Node.State)
 	for _, stmt := range op.Node.State {
 		if stmt.Var != nil && stmt.Var.Mutable {
@@ -164,6 +186,21 @@ func (op *Operator) HoldFinal() { op.holdsFinal = true }
 // Shared says that several tasks may be inside the operator at once, as they must be in a Gate.
 // Otherwise one that has state and can wait takes a lock, as it does on IBM Streams.
 func (op *Operator) Shared() { op.shared = true }
+
+// Exclusive admits one task at a time to a function of a Shared operator.
+func (op *Operator) Exclusive(r *js.Routine) { op.exclusive = append(op.exclusive, r) }
+
+// Control says that an input port only steers the operator, so that a feedback loop may end there.
+func (op *Operator) Control(port int) {
+	if op.controls == nil {
+		op.controls = map[int]bool{}
+	}
+	op.controls[port] = true
+}
+
+// SetUpFirst runs the operator's Setup before that of the operators around it, whose state clauses
+// may then rely on it.
+func (op *Operator) SetUpFirst() { op.early = true }
 
 // Func declares a function of the operator, for Body.Invoke to call. Write gets the parameters.
 func (op *Operator) Func(hint string, params []string, write func(b *Body, params []js.Expr)) *js.Routine {

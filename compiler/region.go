@@ -11,6 +11,18 @@ import (
 // The factory returns the functions of the channel's inputs, and the region's own ports deal tuples
 // out to them. The channel's outputs call what is downstream of the region.
 
+// regionParts is what an Operator has if it is a region.
+type regionParts struct {
+	// channel is the parameter of the factory, and width the number of channels.
+	channel, width js.Expr
+	// preamble is the start of the factory.
+	preamble *js.Writer
+	// entrances gives the edge inside for each of the region's inlets.
+	entrances map[*inlet]*Operator
+	// sender, if another region deals out this one's tuples in turn, holds the channel that is submitting.
+	sender js.Expr
+}
+
 func structuralBlock(node *pipes.Node) Block {
 	switch node.Kind {
 	case pipes.Parallel:
@@ -33,6 +45,7 @@ func declareRegion(op *Operator) {
 	op.HoldFinal()
 	op.channel = js.Name(op.c.Global("channel"))
 	op.width = op.Setting("width")
+	op.preamble, op.entrances = op.c.NewWriter(), map[*inlet]*Operator{}
 	factory := js.Name(op.c.Global(op.Named("channel")))
 	args := []js.Expr{js.Quote(op.Name), op.width, factory}
 	if op.region != nil {
@@ -46,6 +59,7 @@ func declareRegion(op *Operator) {
 	op.c.pending = append(op.c.pending, func() {
 		w := op.starts
 		w.Open("function $0($1)", factory, op.channel)
+		w.Include(op.preamble)
 		includeSections(w, op.members)
 		var inputs []js.Field
 		for _, edge := range op.edges(pipes.GraphInput) {
@@ -59,44 +73,111 @@ func declareRegion(op *Operator) {
 	})
 }
 
+// routeInput gives each stream on a port an inlet of its own, as each is dealt out by itself.
 func (op *Operator) routeInput(port int, edge *Operator, channels js.Expr) {
-	input := op.Inputs[port]
-	// The edge's entries are its function for tuples and its function for markers.
-	call := func(b *Body, entry int, channel, item js.Expr) {
-		b.Do(b.InvokeAs(edge.entries[entry], js.Property(channel, edge.entries[entry].Name), item))
+	first := op.inlets[port]
+	sources, isLast := first.sources, js.Expr{}
+	if len(sources) > 1 {
+		isLast = js.F("--$0 === 0", op.State("open streams", js.Integer(int64(len(sources)))))
 	}
-	toAll := func(b *Body, entry int, item js.Expr) {
-		channel := js.Name(b.Local("each"))
-		b.Open("for (const $0 of $1)", channel, channels)
-		b.Adopt(1)
-		call(b, entry, channel, item)
-		b.Close()
+	d := dealer{op, edge, channels}
+	for i, source := range sources {
+		in := first
+		if i > 0 {
+			in = &inlet{Input: first.Input, op: op, index: len(op.inlets)}
+			op.inlets, source.consumers[slices.Index(source.consumers, first)] = append(op.inlets, in), in
+		}
+		in.sources, op.entrances[in] = []*outlet{source}, edge
+		op.OnTuple(in.index, d.route(first.Route, source))
+		// IBM drops the window markers that go straight from one region into another.
+		if source.op.Kind != pipes.Parallel {
+			op.OnWindowMarker(in.index, func(b *Body) { d.toAll(b, markerEntry, WindowMarker) })
+		}
+		op.OnFinalMarker(in.index, func(b *Body) { b.If(isLast, func() { d.toAll(b, markerEntry, FinalMarker) }) })
 	}
-	op.OnWindowMarker(port, func(b *Body) { toAll(b, 1, WindowMarker) })
-	op.OnFinalMarker(port, func(b *Body) { toAll(b, 1, FinalMarker) })
+}
+
+// The entries of a region's input edge.
+const (
+	tupleEntry = iota
+	markerEntry
+)
+
+// dealer writes the calls from one port of a region into its channels.
+type dealer struct {
+	region, edge *Operator
+	channels     js.Expr
+}
+
+func (d dealer) call(b *Body, entry int, channel, item js.Expr) {
+	r := d.edge.entries[entry]
+	b.Do(b.InvokeAs(r, js.Property(channel, r.Name), item))
+}
+
+func (d dealer) toAll(b *Body, entry int, item js.Expr) {
+	channel := js.Name(b.Local("each"))
+	b.Open("for (const $0 of $1)", channel, d.channels)
+	b.Adopt(1)
+	d.call(b, entry, channel, item)
+	b.Close()
+}
+
+func (d dealer) route(route pipes.Route, source *outlet) func(*Body, js.Expr) {
 	switch {
-	case input.Route.Broadcast:
-		op.OnTuple(port, func(b *Body, tuple js.Expr) { toAll(b, 0, tuple) })
-	case input.Route.PartitionBy != nil:
-		op.OnTuple(port, func(b *Body, tuple js.Expr) {
-			var hashes []js.Expr
-			for _, name := range input.Route.PartitionBy {
-				hashes = append(hashes, op.Codec.Apply("hash", input.Type.Attribute(name), js.Property(tuple, name)))
-			}
-			hash := hashes[0]
-			if len(hashes) > 1 {
-				hash = js.F("@hashing.combine($0)", js.Array(hashes...))
-			}
-			call(b, 0, js.F("$0[@hashing.bucket($1, $0.length)]", channels, hash), tuple)
-		})
-	default:
-		turn := op.State("turn", js.Integer(0))
-		op.OnTuple(port, func(b *Body, tuple js.Expr) {
-			channel := b.Const("next", js.F("$0[$1]", channels, turn))
-			b.Line("$0 = ($0 + 1) % $1.length", turn, channels)
-			call(b, 0, channel, tuple)
-		})
+	case route.Broadcast:
+		return func(b *Body, tuple js.Expr) { d.toAll(b, tupleEntry, tuple) }
+	case route.PartitionBy == nil:
+		return d.inTurn(source.op)
 	}
+	return func(b *Body, tuple js.Expr) {
+		var hashes []js.Expr
+		for _, name := range route.PartitionBy {
+			hashes = append(hashes, d.region.Codec.Apply("hash", source.Type.Attribute(name), js.Property(tuple, name)))
+		}
+		hash := hashes[0]
+		if len(hashes) > 1 {
+			hash = js.F("@hashing.combine($0)", js.Array(hashes...))
+		}
+		d.call(b, tupleEntry, js.F("$0[@hashing.bucket($1, $0.length)]", d.channels, hash), tuple)
+	}
+}
+
+// inTurn deals tuples in turn. A sender that is itself in a channel starts at that channel's number.
+func (d dealer) inTurn(sender *Operator) func(*Body, js.Expr) {
+	op := d.region
+	var turn js.Expr
+	switch {
+	case sender.Kind == pipes.Parallel:
+		turn = js.F("$0[$1]", op.State("turns", js.Array()), sender.senderChannel())
+	case sender.Kind == pipes.GraphInput:
+		turn = op.State("turn", js.F("$0.localIndex % $1", op.region.channel, op.width))
+	case op.region != nil:
+		turn = op.State("turn", js.F("$0.index % $1", op.region.channel, op.width))
+	default:
+		turn = op.State("turn", js.Integer(0))
+	}
+	return func(b *Body, tuple js.Expr) {
+		current := turn
+		if sender.Kind == pipes.Parallel {
+			current = js.F("$0 ?? $1 % $2.length", turn, sender.sender, d.channels)
+		}
+		next := b.Const("next", current)
+		b.Line("$0 = ($1 + 1) % $2.length", turn, next, d.channels)
+		d.call(b, tupleEntry, js.F("$0[$1]", d.channels, next), tuple)
+	}
+}
+
+func (op *Operator) senderChannel() js.Expr {
+	if op.sender.Text == "" {
+		op.sender = js.Name(op.c.Global(op.Named("sender")))
+		op.Setup.Line("let $0 = 0", op.sender)
+	}
+	return op.sender
+}
+
+// exit is the port of the region for which an output edge stands.
+func (op *Operator) exit() *outlet {
+	return op.region.outlets[slices.Index(op.region.edges(pipes.GraphOutput), op)]
 }
 
 func declareRegionInput(op *Operator) {
@@ -109,10 +190,14 @@ func declareRegionInput(op *Operator) {
 
 func declareRegionOutput(op *Operator) {
 	op.Shared()
-	region := op.region
-	out := region.outlets[slices.Index(region.edges(pipes.GraphOutput), op)]
+	region, out := op.region, op.exit()
 	open := region.State("open channels", region.width)
-	op.OnTuple(0, out.submit)
+	op.OnTuple(0, func(b *Body, tuple js.Expr) {
+		if region.sender.Text != "" {
+			b.Line("$0 = $1.index", region.sender, region.channel)
+		}
+		out.submit(b, tuple)
+	})
 	op.OnWindowMarker(0, func(b *Body) { out.punctuate(b, WindowMarker) })
 	op.OnFinalMarker(0, func(b *Body) { b.If(js.F("--$0 === 0", open), func() { out.punctuate(b, FinalMarker) }) })
 }

@@ -24,7 +24,7 @@ type placer struct {
 	inline bool
 	// keyFirst says that a map gets its new key before the value is computed.
 	keyFirst bool
-	setup  []js.Expr
+	setup    []js.Expr
 }
 
 func (p *placer) once(hint string, value js.Expr) js.Expr {

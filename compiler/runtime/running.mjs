@@ -1,7 +1,7 @@
 // A running application: what generated code knows as `app`. It uses the world only through a Host.
 import { isCatchable, SplError } from "./errors.mjs";
 import { encode } from "./rstring.mjs";
-import { Alarm, Lock, Scheduler } from "./scheduler.mjs";
+import { Alarm, Detour, Errand, Lock, Scheduler, Signal } from "./scheduler.mjs";
 import { Output } from "./writing.mjs";
 
 /** @import { Clock, Waiting } from "./scheduler.mjs" */
@@ -21,7 +21,6 @@ import { Output } from "./writing.mjs";
  * @property {Record<string, string | undefined>} environment
  * @property {"error" | "warn" | "info"} logLevel
  * @property {"off" | "error" | "warn" | "info" | "debug" | "trace"} traceLevel
- * @property {boolean} traceToStderr
  */
 /** @typedef {Launch & Io} Host */
 /**
@@ -38,6 +37,7 @@ import { Output } from "./writing.mjs";
  * @property {string} name
  * @property {{ composite: string, name: string, required: boolean }[]} [submissions]
  * @property {string[]} [needs] What must be supplied before it can run.
+ * @property {string[]} [dataDirectories] URLs relative to the module. The first that exists is the default data directory.
  * @property {(app: Application) => void} create
  */
 /**
@@ -75,28 +75,62 @@ export class Application {
   /** @type {(() => unknown)[]} */
   #closers = [];
 
+  /** @type {Promise<void> | undefined} */
+  #closing;
+  #job;
+
   /**
    * @param {Definition} definition
    * @param {Host} host
+   * @param {Application} [peer] One that it runs together with, and shares the standard output of.
    */
-  constructor(definition, host) {
+  constructor(definition, host, peer) {
     this.definition = definition;
     this.host = host;
-    this.scheduler = new Scheduler(host.clock);
-    this.stdout = new Output(host.stdout);
+    /** @type {Scheduler} */
+    this.scheduler = peer?.scheduler ?? new Scheduler(host.clock);
+    /** @type {Output} */
+    this.stdout = peer?.stdout ?? new Output(host.stdout);
     this.#outputs.add(this.stdout);
+    // A failure to close is reported by run, which waits for the same promise.
+    this.#job = this.scheduler.addJob(() => void this.#close().catch(() => {}));
   }
 
-  /** Runs until every source has ended, or until stop is called. Files are closed whole either way. */
-  async run() {
+  /**
+   * Runs until every source has ended, or until stop is called. Files are closed whole either way.
+   * @param {Application[]} peers Those made with this one as their peer. All are created before any starts.
+   */
+  async run(...peers) {
+    const apps = [this, ...peers];
+    const failures = [];
     try {
-      this.#requireStartable();
-      this.definition.create(this);
-      await this.scheduler.run(() => this.flush());
-    } finally {
-      for (const close of this.#closers.reverse()) await close();
-      this.stdout.flush();
+      for (const app of apps) app.#requireStartable();
+      for (const app of apps) app.definition.create(app);
+      await this.scheduler.run(() => apps.forEach((app) => app.closed || app.flush()));
+    } catch (error) {
+      failures.push(error);
     }
+    for (const app of apps) await app.#close().catch((error) => failures.push(error));
+    if (failures.length > 0) throw failures[0];
+  }
+
+  get closed() {
+    return this.#closing !== undefined;
+  }
+
+  /** One file that cannot be closed does not keep the others from being. */
+  #close() {
+    return (this.#closing ??= (async () => {
+      const failures = [];
+      for (const close of [...this.#closers.toReversed(), () => this.stdout.flush()]) {
+        try {
+          await close();
+        } catch (error) {
+          failures.push(error);
+        }
+      }
+      if (failures.length > 0) throw failures[0];
+    })());
   }
 
   #requireStartable() {
@@ -118,21 +152,42 @@ export class Application {
   }
 
   get stopping() {
-    return this.scheduler.stopping;
+    return this.#job.stopping;
   }
 
+  /** Ends the sources. Tuples that are on their way are delivered, but no final marker follows them. */
   stop() {
-    this.scheduler.stop();
+    if (this.stopping) return;
+    this.#budget = TURN_LENGTH;
+    this.scheduler.stop(this.#job);
   }
 
   /** @param {() => Waiting} task */
   spawn(task) {
-    this.scheduler.spawn(task(), false);
+    this.scheduler.spawn(this.#job, "source", task);
   }
 
   /** @param {() => Waiting} task */
   spawnTimer(task) {
-    this.scheduler.spawn(task(), true);
+    this.scheduler.spawn(this.#job, "timer", task);
+  }
+
+  /** @param {() => Waiting} task It empties a queue, even during shutdown, and then ends. */
+  spawnWorker(task) {
+    this.scheduler.spawn(this.#job, "worker", task);
+  }
+
+  /**
+   * Whether a worker's queue takes another item.
+   * @param {() => Waiting} worker
+   */
+  accepts(worker) {
+    return !this.closed && this.scheduler.mayFeed(worker);
+  }
+
+  /** Seconds since some fixed moment. */
+  now() {
+    return this.host.clock.now();
   }
 
   /** Turns are counted, not timed, so that sources interleave in the same way on every run. */
@@ -147,7 +202,44 @@ export class Application {
    * @returns {Waiting}
    */
   *sleep(seconds) {
-    yield seconds > 0 ? new Alarm(this.host.clock.now() + seconds) : undefined;
+    yield new Alarm(seconds > 0 ? this.now() + seconds : -Infinity);
+  }
+
+  /**
+   * @param {number} time
+   * @returns {Waiting}
+   */
+  *sleepUntil(time) {
+    if (time > this.now()) yield new Alarm(time);
+  }
+
+  /**
+   * The sleep of a source between its tuples. One that takes no notice of a shutdown is left here.
+   * @param {number} seconds
+   * @returns {Waiting}
+   */
+  *rest(seconds) {
+    yield* this.sleep(seconds);
+    if (this.stopping) yield;
+  }
+
+  /**
+   * Waits for a promise, even during shutdown.
+   * @template T
+   * @param {Promise<T>} promise
+   * @returns {Waiting<T>}
+   */
+  *complete(promise) {
+    return yield new Errand(promise);
+  }
+
+  /**
+   * Makes a call on an empty stack, so that a chain of calls may be of any length.
+   * @param {Waiting} call
+   * @returns {Waiting}
+   */
+  *detour(call) {
+    yield new Detour(call);
   }
 
   /**
@@ -158,9 +250,13 @@ export class Application {
   waitFor(steps) {
     for (let step = steps.next(); ; step = steps.next()) {
       if (step.done) return step.value;
-      if (step.value instanceof Alarm) this.host.clock.pause(step.value.time - this.host.clock.now());
+      if (step.value instanceof Alarm) this.host.clock.pause(Math.max(step.value.time - this.now(), 0));
       else if (step.value !== undefined) throw new SplError("only `block` can wait in a state clause or a parameter");
     }
+  }
+
+  signal() {
+    return new Signal();
   }
 
   lock() {

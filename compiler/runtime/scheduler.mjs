@@ -1,8 +1,10 @@
-// Runs an application's tasks in turn. A task is a generator; what it yields says what it waits for:
-// nothing (its next turn), a Signal, an Alarm, or a promise, whose result it gets back.
+// Runs the tasks of one or more applications in turn. A task is a generator, and what it yields says what it
+// waits for: nothing (its next turn), a Signal, an Alarm, a Detour, or a promise, whose result it gets back.
+//
+// Once a job is stopping, no Alarm makes it wait, so that tuples on their way get to where they were going.
 import { SplError } from "./errors.mjs";
 
-/** @typedef {undefined | Signal | Alarm | Promise<any>} Wait */
+/** @typedef {undefined | Signal | Alarm | Detour | Errand | Promise<any>} Wait */
 /**
  * @template [T=void]
  * @typedef {Generator<Wait, T, any>} Waiting
@@ -15,10 +17,33 @@ import { SplError } from "./errors.mjs";
  * @property {(seconds: number, wake: () => void) => () => void} after Sets a timer, and returns what cancels it.
  * @property {() => Promise<void>} turn Lets the host's timers, signals and I/O run.
  */
-/** @typedef {{ steps: Waiting, timer: boolean, value?: any, error?: unknown, stopped?: boolean }} Task */
+/**
+ * The tasks of one application, which stop together.
+ * @typedef {object} Job
+ * @property {boolean} stopping
+ * @property {number} alive How many of its tasks keep it running.
+ * @property {() => void} onEnd Called when the last of those has ended, if other jobs go on.
+ */
+/**
+ * A source brings tuples in, a worker empties a queue, and a timer does not keep its job running.
+ * @typedef {"source" | "worker" | "timer"} Role
+ */
+/**
+ * @typedef {object} Task
+ * @property {Job} job
+ * @property {Role} role
+ * @property {() => Waiting} start
+ * @property {Waiting} steps
+ * @property {Waiting[]} suspended Those that wait for a Detour to end.
+ * @property {number} locks How many it holds or waits for.
+ * @property {number} lateTurns How often it has given way since its job began to stop.
+ * @property {any} value
+ * @property {unknown} error
+ */
 
 /** The longest that tasks run, in seconds, before the host gets a turn. */
 const HOST_PERIOD = 0.01;
+const MAX_DETOURS = 1_000_000;
 
 /** Something that tasks wait for until another tells them. Yield it in a loop that tests the condition. */
 export class Signal {
@@ -38,16 +63,35 @@ export class Alarm {
   }
 }
 
+/** A call that the task makes at once, but on an empty stack. */
+export class Detour {
+  /** @param {Waiting} steps */
+  constructor(steps) {
+    this.steps = steps;
+  }
+}
+
+/** A promise that is waited for even during shutdown, as that of a write must be. A bare one is not. */
+export class Errand {
+  /** @param {Promise<any>} promise */
+  constructor(promise) {
+    this.promise = promise;
+  }
+}
+
 export class Scheduler {
-  stopping = false;
   /** @type {Task | undefined} */
   current;
+  /** @type {Job[]} */
+  #jobs = [];
   /** @type {Task[]} */
   #ready = [];
   /** @type {{ time: number, task: Task }[]} Soonest first. */
   #sleeping = [];
-  #alive = 0;
   #promised = 0;
+  #errands = 0;
+  /** @type {Map<() => Waiting, Set<() => Waiting>>} For each worker, those that it has fed during shutdown. */
+  #fed = new Map();
   #rouse = () => {};
 
   /** @param {Clock} clock */
@@ -56,85 +100,144 @@ export class Scheduler {
   }
 
   /**
-   * @param {Waiting} steps
-   * @param {boolean} timer A timer does not keep the application running.
+   * @param {() => void} onEnd
+   * @returns {Job}
    */
-  spawn(steps, timer) {
-    if (!timer) this.#alive++;
-    this.#wake({ steps, timer });
+  addJob(onEnd) {
+    const job = { stopping: false, alive: 0, onEnd };
+    this.#jobs.push(job);
+    return job;
   }
 
-  /** Wakes the sleepers. Each task then runs until it next waits, and no further. */
-  stop() {
-    this.stopping = true;
+  /**
+   * @param {Job} job
+   * @param {Role} role
+   * @param {() => Waiting} start
+   */
+  spawn(job, role, start) {
+    if (role !== "timer") job.alive++;
+    this.#wake({ job, role, start, steps: start(), suspended: [], locks: 0, lateTurns: 0, value: undefined, error: undefined });
+  }
+
+  /** @param {Job} job */
+  stop(job) {
+    job.stopping = true;
+    for (const { task } of this.#sleeping) if (task.job === job) this.#ready.push(task);
+    this.#sleeping = this.#sleeping.filter(({ task }) => task.job !== job);
     this.#rouse();
+  }
+
+  /**
+   * Whether the current task may add to a worker's queue. During shutdown nothing may go round a loop of
+   * queues, or they would never be empty.
+   * @param {() => Waiting} worker
+   */
+  mayFeed(worker) {
+    const task = this.current;
+    if (!task?.job.stopping || task.role !== "worker" || this.#fed.get(task.start)?.has(worker)) return true;
+    const downstream = new Set([worker]);
+    for (const each of downstream) for (const next of this.#fed.get(each) ?? []) downstream.add(next);
+    if (downstream.has(task.start)) return false;
+    this.#fed.set(task.start, (this.#fed.get(task.start) ?? new Set()).add(worker));
+    return true;
   }
 
   /** @param {() => void} onPause Called before each wait, and now and then while busy. */
   async run(onPause) {
-    for (let hostDue = this.clock.now() + HOST_PERIOD; this.#alive > 0; ) {
+    for (let hostDue = this.clock.now() + HOST_PERIOD; ; ) {
       const now = this.clock.now();
-      while (this.#sleeping.length > 0 && (this.stopping || this.#sleeping[0].time <= now)) {
-        this.#ready.push(this.#sleeping[0].task);
-        this.#sleeping.shift();
-      }
-      if (this.#ready.length === 0 && this.stopping) return;
+      const running = this.#hasRunningJob();
+      const due = this.#sleeping.findIndex(({ time }) => time > now);
+      if (running) for (const { task } of this.#sleeping.splice(0, due < 0 ? Infinity : due)) this.#ready.push(task);
+      else if (this.#ready.length === 0 && this.#errands === 0) return;
       if (this.#ready.length === 0 || now >= hostDue) {
         onPause();
-        await (this.#ready.length === 0 ? this.#idle(now) : this.clock.turn());
+        await (this.#ready.length === 0 ? this.#idle(running) : this.clock.turn());
         hostDue = this.clock.now() + HOST_PERIOD;
       }
       for (const task of this.#ready.splice(0)) this.#step(task);
     }
   }
 
-  /** @param {number} now */
-  async #idle(now) {
+  #hasRunningJob() {
+    return this.#jobs.some((job) => job.alive > 0 && !job.stopping);
+  }
+
+  /** @param {boolean} running */
+  async #idle(running) {
     if (this.#sleeping.length === 0 && this.#promised === 0) {
       throw new SplError("deadlock: every source is held back, and nothing is left that could release one");
     }
     let cancel = () => {};
     await new Promise((resolve) => {
       this.#rouse = () => resolve(undefined);
-      if (this.#sleeping.length > 0) cancel = this.clock.after(this.#sleeping[0].time - now, this.#rouse);
+      if (running && this.#sleeping.length > 0) cancel = this.clock.after(this.#sleeping[0].time - this.clock.now(), this.#rouse);
     });
     cancel();
   }
 
   /** @param {Task} task */
   #step(task) {
-    if (this.stopping && (task.stopped || task.timer)) return;
-    const { value, error } = task;
-    task.value = task.error = undefined;
-    task.stopped = this.stopping;
+    const { job } = task;
+    // A timer that is inside an operator has tuples on their way.
+    if (task.role === "timer" && task.locks === 0 && (job.stopping || job.alive === 0)) return;
     this.current = task;
-    const { done, value: wait } = error === undefined ? task.steps.next(value) : task.steps.throw(error);
+    const { done, value: wait } = this.#resume(task);
     if (done) {
-      if (!task.timer) this.#alive--;
+      this.#end(task);
     } else if (wait === undefined) {
-      this.#ready.push(task);
+      // A source that takes no notice of the shutdown is left in its loop.
+      if (job.stopping && task.role === "source" && task.locks === 0 && ++task.lateTurns > 1) this.#end(task);
+      else this.#ready.push(task);
     } else if (wait instanceof Signal) {
       wait.waiters.push(() => this.#wake(task));
     } else if (wait instanceof Alarm) {
-      const earlier = this.#sleeping.findLastIndex(({ time }) => time <= wait.time);
-      this.#sleeping.splice(earlier + 1, 0, { time: wait.time, task });
+      if (job.stopping) this.#ready.push(task);
+      else this.#sleeping.splice(this.#sleeping.findLastIndex(({ time }) => time <= wait.time) + 1, 0, { time: wait.time, task });
     } else {
-      this.#follow(task, wait);
+      void this.#follow(task, /** @type {Errand | Promise<any>} */ (wait));
     }
   }
 
   /**
+   * Runs a task until it must wait, through any detours.
    * @param {Task} task
-   * @param {Promise<any>} promise
    */
-  async #follow(task, promise) {
+  #resume(task) {
+    const { value, error, suspended } = task;
+    task.value = task.error = undefined;
+    for (let step = error === undefined ? task.steps.next(value) : task.steps.throw(error); ; step = task.steps.next()) {
+      if (step.value instanceof Detour) {
+        if (suspended.push(task.steps) > MAX_DETOURS) throw new SplError(`a tuple has gone round a feedback loop ${MAX_DETOURS} times`);
+        task.steps = step.value.steps;
+      } else if (step.done && suspended.length > 0) {
+        task.steps = /** @type {Waiting} */ (suspended.pop());
+      } else {
+        return step;
+      }
+    }
+  }
+
+  /** @param {Task} task */
+  #end({ job, role }) {
+    if (role !== "timer" && --job.alive === 0 && this.#hasRunningJob()) job.onEnd();
+  }
+
+  /**
+   * @param {Task} task
+   * @param {Errand | Promise<any>} wait
+   */
+  async #follow(task, wait) {
+    const errands = wait instanceof Errand ? 1 : 0;
     this.#promised++;
+    this.#errands += errands;
     try {
-      task.value = await promise;
+      task.value = await (wait instanceof Errand ? wait.promise : wait);
     } catch (error) {
       task.error = error;
     }
     this.#promised--;
+    this.#errands -= errands;
     this.#wake(task);
   }
 
@@ -150,7 +253,7 @@ export class Lock {
   /** @type {Task | undefined} */
   #holder;
   #depth = 0;
-  /** @type {{ task: Task | undefined, turn: Signal }[]} */
+  /** @type {{ task: Task, turn: Signal }[]} */
   #queue = [];
 
   /** @param {Scheduler} scheduler */
@@ -160,7 +263,8 @@ export class Lock {
 
   /** @returns {Waiting} */
   *acquire() {
-    const task = this.scheduler.current;
+    const task = /** @type {Task} */ (this.scheduler.current);
+    task.locks++;
     this.#holder ??= task;
     if (this.#holder !== task) {
       const turn = new Signal();
@@ -172,6 +276,7 @@ export class Lock {
 
   /** Hands the lock to whoever has waited longest, so that a busy source cannot keep it. */
   release() {
+    /** @type {Task} */ (this.#holder).locks--;
     if (--this.#depth > 0) return;
     const next = this.#queue.shift();
     this.#holder = next?.task;

@@ -1,8 +1,9 @@
 // The command line of a generated application.
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
+import { dataDirectory } from "./folders.mjs";
 import { createClock } from "./nodeClock.mjs";
 import { createHost } from "./nodeHost.mjs";
 import { Application, submissionNames } from "./running.mjs";
@@ -14,13 +15,28 @@ import { Application, submissionNames } from "./running.mjs";
 const LOG_LEVELS = /** @type {const} */ (["error", "warn", "info"]);
 const TRACE_LEVELS = /** @type {const} */ (["off", "error", "warn", "info", "debug", "trace"]);
 
+/** A terminal and a parent process may both pass on one signal, within this many milliseconds. */
+const ECHO_TIME = 50;
+
+/** @typedef {{ url: string, definition: Definition }} Program */
+
+/** @type {WeakSet<Definition>} The applications that use this copy of the runtime. */
+const loaded = new WeakSet();
+
 /**
  * Runs the application if its module is the one that Node was started with.
  * @param {string} url
  * @param {Definition} definition
  */
 export async function main(url, definition) {
-  if (process.argv[1] && realpathSync(process.argv[1]) === fileURLToPath(url)) await launch(url, definition, process.argv.slice(2), createClock());
+  loaded.add(definition);
+  if (isEntryPoint(url)) await launch(url, definition, process.argv.slice(2), createClock());
+}
+
+/** @param {string} url */
+function isEntryPoint(url) {
+  const given = process.argv[1] ?? "";
+  return existsSync(given) && realpathSync(given) === fileURLToPath(url);
 }
 
 /**
@@ -31,58 +47,112 @@ export async function main(url, definition) {
  * @param {Clock} clock
  */
 export async function launch(url, definition, args, clock) {
-  const { killAfter, ...settings } = readCommandLine(args, definition);
+  const { programs, killAfter, directory, ...settings } = await readCommandLine(args, { url, definition });
   // The operator's frame must be on the stack that a failure reports.
   Error.stackTraceLimit = 200;
-  const app = new Application(definition, { ...createHost(settings.dataDirectory, settings.values), ...settings, clock, environment: process.env });
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => app.stop());
-  if (killAfter !== undefined) clock.after(killAfter, () => app.stop());
+  /** @type {Application[]} */
+  const apps = [];
+  for (const program of programs) {
+    const data = resolve(directory ?? dataDirectory(program.url, program.definition.dataDirectories));
+    const host = { ...createHost(data, settings.values), ...settings, dataDirectory: data, clock, environment: process.env };
+    apps.push(new Application(program.definition, host, apps[0]));
+  }
+  const stop = () => apps.forEach((app) => app.stop());
+  stopOnSignal(stop);
+  if (killAfter !== undefined) clock.after(killAfter, stop);
   try {
-    await app.run();
+    await apps[0].run(...apps.slice(1));
   } catch (error) {
     const { describeFailure } = await import("./failure.mjs");
-    console.error(describeFailure(error, url));
+    console.error(describeFailure(error, innermost(programs, error) ?? url));
     process.exit(1);
   }
   process.exit(0);
 }
 
 /**
- * @param {string[]} args
- * @param {Definition} definition
+ * The first signal begins the shutdown. The next has its default effect, which needs no help from a program that is stuck.
+ * @param {() => void} stop
  */
-function readCommandLine(args, definition) {
+function stopOnSignal(stop) {
+  const signals = ["SIGINT", "SIGTERM"];
+  const onSignal = () => {
+    // The shutdown may never give the event loop another turn, so the wait for an echo comes before it.
+    setTimeout(() => {
+      for (const signal of signals) process.off(signal, onSignal);
+      stop();
+    }, ECHO_TIME);
+  };
+  for (const signal of signals) process.on(signal, onSignal);
+}
+
+/**
+ * The URL of the application in whose code an error arose.
+ * @param {Program[]} programs
+ * @param {unknown} error
+ */
+function innermost(programs, error) {
+  for (const frame of (error instanceof Error && error.stack?.split("\n")) || []) {
+    const program = programs.find(({ url }) => frame.includes(`${url}:`));
+    if (program) return program.url;
+  }
+}
+
+/**
+ * @param {string[]} args
+ * @param {Program} program
+ */
+async function readCommandLine(args, program) {
   try {
     const { values: flags, positionals } = parseArgs({
       args,
       allowPositionals: true,
       options: {
-        "data-directory": { type: "string", short: "d", default: "." },
+        "data-directory": { type: "string", short: "d" },
         "kill-after": { type: "string", short: "k" },
         "log-level": { type: "string", short: "l", default: "warn" },
-        "trace-level": { type: "string", short: "t", default: "off" },
-        "log-to-stderr": { type: "boolean", short: "c", default: false },
+        "trace-level": { type: "string", short: "t", default: "error" },
+        "log-to-stderr": { type: "boolean", short: "c" },
+        with: { type: "string", multiple: true, default: [] },
         help: { type: "boolean", short: "h" },
       },
     });
     if (flags.help) {
-      console.log(usage(definition));
+      console.log(usage(program.definition));
       process.exit(0);
     }
-    const killAfter = flags["kill-after"] === undefined ? undefined : Number(flags["kill-after"]);
+    const killAfter = flags["kill-after"] === undefined ? undefined : Number(flags["kill-after"].trim() || NaN);
     if (killAfter !== undefined && !(killAfter >= 0)) throw new Error("-k takes a number of seconds");
+    const programs = [program];
+    for (const file of flags.with) programs.push(await load(file, programs));
     return {
+      programs,
       killAfter,
-      dataDirectory: resolve(flags["data-directory"]),
-      values: readValues(positionals, definition),
+      directory: flags["data-directory"],
+      values: readValues(positionals, programs),
       logLevel: readLevel("-l", flags["log-level"], LOG_LEVELS),
       traceLevel: readLevel("-t", flags["trace-level"], TRACE_LEVELS),
-      traceToStderr: flags["log-to-stderr"],
     };
   } catch (error) {
-    console.error(`error: ${/** @type {Error} */ (error).message}\n\n${usage(definition)}`);
+    console.error(`error: ${/** @type {Error} */ (error).message}\n\n${usage(program.definition)}`);
     process.exit(2);
   }
+}
+
+/**
+ * @param {string} file
+ * @param {Program[]} others
+ * @returns {Promise<Program>}
+ */
+async function load(file, others) {
+  if (!existsSync(file)) throw new Error(`--with: there is no file ${file}`);
+  const url = pathToFileURL(realpathSync(file)).href;
+  if (others.some((other) => other.url === url)) throw new Error(`--with: ${file} is named twice`);
+  const { application } = await import(url);
+  if (!loaded.has(application)) {
+    throw new Error(`--with: ${file} is not an application of the same output folder; convert them together, with one \`spl2js build\``);
+  }
+  return { url, definition: application };
 }
 
 /**
@@ -104,9 +174,10 @@ function listLevels(levels) {
 
 /**
  * @param {string[]} words
- * @param {Definition} definition
+ * @param {Program[]} programs
  */
-function readValues(words, { submissions = [] }) {
+function readValues(words, programs) {
+  const submissions = programs.flatMap(({ definition }) => definition.submissions ?? []);
   const known = submissions.flatMap(({ composite, name }) => submissionNames(composite, name));
   /** @type {Map<string, string>} */
   const values = new Map();
@@ -124,13 +195,14 @@ function readValues(words, { submissions = [] }) {
 function usage({ name, submissions = [] }) {
   const values = new Set(submissions.map((value) => `  ${value.name}=...${value.required ? "  (required)" : ""}`));
   return [
-    `usage: node ${basename(process.argv[1])} [-d DIR] [-k SECONDS] [name=value]...`,
+    `usage: node ${basename(process.argv[1])} [-d DIR] [-k SECONDS] [--with APP.mjs]... [name=value]...`,
     `Runs ${name}.`,
-    "  -d, --data-directory DIR  where relative file names lead (default: the current folder)",
+    "  -d, --data-directory DIR  where relative file names lead (default: the folder chosen when converting, or else the current one)",
     "  -k, --kill-after SECONDS  shut down after this long",
     `  -l, --log-level LEVEL     ${listLevels(LOG_LEVELS)} (default: warn)`,
-    `  -t, --trace-level LEVEL   ${listLevels(TRACE_LEVELS)} (default: off)`,
-    "  -c, --log-to-stderr       write traces to standard error, not standard output",
+    `  -t, --trace-level LEVEL   ${listLevels(TRACE_LEVELS)} (default: error)`,
+    "  -c, --log-to-stderr       no effect: logs and traces always go to standard error",
+    "      --with APP.mjs        run another application too, and link their exported and imported streams",
     ...(values.size > 0 ? ["Submission-time values:", ...values] : []),
   ].join("\n");
 }
