@@ -13,8 +13,8 @@ import (
 func (c *compilation) lockContended() {
 	tasks := c.tasksReaching()
 	for _, op := range c.operators {
-		guarded := op.exclusive
-		if !op.shared && (len(op.state) > 0 || op.hasLogic()) {
+		guarded := op.guarded
+		if !op.shared && (len(op.state) > 0 || op.exclusive || op.hasLogic()) {
 			guarded = op.entries
 		}
 		if tasks[op] != several {

@@ -28,8 +28,8 @@ type Operator struct {
 	section, handlers, routines, starts *js.Writer
 	// entries are the functions by which a task can enter the operator.
 	entries []*js.Routine
-	// exclusive are the functions that one task at a time may be in, although the operator is shared.
-	exclusive []*js.Routine
+	// guarded are the functions that one task at a time may be in, although the operator is shared.
+	guarded []*js.Routine
 	// controls holds the input ports whose tuples lead to no output.
 	controls map[int]bool
 	// state lists the variables that make up the operator's state.
@@ -40,7 +40,7 @@ type Operator struct {
 
 	tasks                       int
 	unbound, holdsFinal, shared bool
-	early, queues               bool
+	early, queues, exclusive    bool
 	onFinish                    func(*Body)
 }
 
@@ -187,8 +187,12 @@ func (op *Operator) HoldFinal() { op.holdsFinal = true }
 // Otherwise one that has state and can wait takes a lock, as it does on IBM Streams.
 func (op *Operator) Shared() { op.shared = true }
 
-// Exclusive admits one task at a time to a function of a Shared operator.
-func (op *Operator) Exclusive(r *js.Routine) { op.exclusive = append(op.exclusive, r) }
+// Guard admits one task at a time to a function of a Shared operator.
+func (op *Operator) Guard(r *js.Routine) { op.guarded = append(op.guarded, r) }
+
+// Exclusive says that the operator holds something that is not state, such as an open file, and
+// takes a lock as if it had state.
+func (op *Operator) Exclusive() { op.exclusive = true }
 
 // Control says that an input port only steers the operator, so that a feedback loop may end there.
 func (op *Operator) Control(port int) {

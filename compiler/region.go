@@ -80,6 +80,8 @@ func (op *Operator) routeInput(port int, edge *Operator, channels js.Expr) {
 	if len(sources) > 1 {
 		isLast = js.F("--$0 === 0", op.State("open streams", js.Integer(int64(len(sources)))))
 	}
+	// IBM drops the window markers on a port that another region feeds directly.
+	dropsMarkers := slices.ContainsFunc(sources, func(source *outlet) bool { return source.op.Kind == pipes.Parallel })
 	d := dealer{op, edge, channels}
 	for i, source := range sources {
 		in := first
@@ -89,8 +91,7 @@ func (op *Operator) routeInput(port int, edge *Operator, channels js.Expr) {
 		}
 		in.sources, op.entrances[in] = []*outlet{source}, edge
 		op.OnTuple(in.index, d.route(first.Route, source))
-		// IBM drops the window markers that go straight from one region into another.
-		if source.op.Kind != pipes.Parallel {
+		if !dropsMarkers {
 			op.OnWindowMarker(in.index, func(b *Body) { d.toAll(b, markerEntry, WindowMarker) })
 		}
 		op.OnFinalMarker(in.index, func(b *Body) { b.If(isLast, func() { d.toAll(b, markerEntry, FinalMarker) }) })

@@ -54,7 +54,7 @@ func pair(op *compiler.Operator) {
 			op.Errorf(input.Tuple.Pos, "type-mismatch", "the inputs of `Pair` must have one type, but `%s` is %s and `%s` is %s", first.Name, first.Type, input.Name, input.Type)
 		}
 	}
-	op.Exclusive(synchronize(op, func(b *compiler.Body, heads js.Expr) {
+	op.Guard(synchronize(op, func(b *compiler.Body, heads js.Expr) {
 		forEachOf(b, "head", heads, func(head js.Expr) { b.Submit(0, head) })
 		b.Punctuate(0, compiler.WindowMarker)
 	}))

@@ -78,6 +78,10 @@ export class Application {
   /** @type {Promise<void> | undefined} */
   #closing;
   #job;
+  /** @type {Scheduler} */
+  scheduler;
+  /** @type {Output} */
+  stdout;
 
   /**
    * @param {Definition} definition
@@ -87,9 +91,7 @@ export class Application {
   constructor(definition, host, peer) {
     this.definition = definition;
     this.host = host;
-    /** @type {Scheduler} */
     this.scheduler = peer?.scheduler ?? new Scheduler(host.clock);
-    /** @type {Output} */
     this.stdout = peer?.stdout ?? new Output(host.stdout);
     this.#outputs.add(this.stdout);
     // A failure to close is reported by run, which waits for the same promise.

@@ -54,7 +54,7 @@ export async function launch(url, definition, args, clock) {
   const apps = [];
   for (const program of programs) {
     const data = resolve(directory ?? dataDirectory(program.url, program.definition.dataDirectories));
-    const host = { ...createHost(data, settings.values), ...settings, dataDirectory: data, clock, environment: process.env };
+    const host = { ...createHost(data), ...settings, dataDirectory: data, clock, environment: process.env };
     apps.push(new Application(program.definition, host, apps[0]));
   }
   const stop = () => apps.forEach((app) => app.stop());

@@ -54,6 +54,9 @@ func (v *invocation) paramValues(model *toolkit.Param, actual *syntax.Actual) []
 	if actual.Type != nil {
 		return []*code.Expr{s.fail(actual.Pos, "bad-argument", "`%s` takes a value, but this is a type", model.Name)}
 	}
+	if model.Mode == toolkit.OutputTest {
+		return []*code.Expr{v.outputTest(model, actual)}
+	}
 	if model.Mode != toolkit.Fixed && model.Mode != toolkit.Constant {
 		var ports []*port
 		for i, p := range v.inputs {
@@ -75,6 +78,26 @@ func (v *invocation) paramValues(model *toolkit.Param, actual *syntax.Actual) []
 	return values
 }
 
+// outputTest makes the call of a function that a parameter names. Its first argument is a variable for the tuple.
+func (v *invocation) outputTest(model *toolkit.Param, actual *syntax.Actual) *code.Expr {
+	s, at := v.scope.child(), syntax.At{Pos: actual.Pos}
+	function, ok := actual.Values[0].(*syntax.Name)
+	if !ok || len(actual.Values) > 1 {
+		return s.fail(actual.Pos, "bad-argument", "`%s` must be the name of a function", model.Name)
+	}
+	// No SPL name has a space, so this one hides none.
+	const tuple = "output tuple"
+	s.declare(syntax.Ident{Pos: actual.Pos, Name: tuple}, &code.Var{Name: "tuple", Type: v.node.Outputs[0].Type, Storage: code.Parameter})
+	var second syntax.Expr = &syntax.Number{At: at, Text: "0"}
+	for _, written := range v.written.Params {
+		if written.Name.Name == model.Words[0] && len(written.Value.Values) == 1 {
+			second = written.Value.Values[0]
+		}
+	}
+	call := s.value(&syntax.Call{At: at, Function: function, Args: []syntax.Expr{&syntax.Name{At: at, Name: tuple}, second}})
+	return s.finish(s.require(call, booleanType, actual.Pos, "the result of `"+model.Name+"`"))
+}
+
 // isType reports whether the value of a parameter names a type and no value.
 func (s *scope) isType(actual *syntax.Actual) bool {
 	if actual.Type != nil {
@@ -94,6 +117,9 @@ func (s *scope) isType(actual *syntax.Actual) bool {
 
 func (s *scope) paramValue(model *toolkit.Param, written syntax.Expr) *code.Expr {
 	pos := written.Position()
+	if name, ok := written.(*syntax.Name); ok && model.Mode == toolkit.Free && slices.Contains(model.Words, name.Name) {
+		return s.symbol(name.Name, pos)
+	}
 	if model.Mode == toolkit.Word {
 		return s.paramWord(model, written)
 	}

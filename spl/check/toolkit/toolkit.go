@@ -63,6 +63,9 @@ const (
 	Type
 	// Free is checked like a parameter of an unknown operator: names that mean nothing become symbols.
 	Free
+	// OutputTest names a function, which is called with the output tuple and with the parameter
+	// that Words names, or else 0.
+	OutputTest
 )
 
 // Param describes one parameter.
@@ -77,6 +80,8 @@ type Param struct {
 	Required bool
 	// Many allows several values.
 	Many bool
+	// Numbered says that the name is followed by the number of a port, as in partitionBy2.
+	Numbered bool
 	// NoEffect marks a parameter that changes no result. It is checked, and left out of the graph.
 	NoEffect bool
 }
@@ -101,7 +106,10 @@ func All() []*Operator {
 
 // Param returns the parameter with that name, or nil.
 func (o *Operator) Param(name string) *Param {
-	if i := slices.IndexFunc(o.Params, func(p Param) bool { return p.Name == name }); i >= 0 {
+	stem := strings.TrimRight(name, "0123456789")
+	if i := slices.IndexFunc(o.Params, func(p Param) bool {
+		return !p.Numbered && p.Name == name || p.Numbered && p.Name == stem && stem != name
+	}); i >= 0 {
 		return &o.Params[i]
 	}
 	return nil
