@@ -97,11 +97,15 @@ func (b *buildCommand) build(found *findings, said map[string]string, c console)
 		return err
 	}
 	p := &pass{b, folder, newBundle(found, b.Data)}
-	entries, shown := p.convertAll(found.apps, said, c)
+	entries := p.convertAll(found.apps, said, c)
 
 	problems := slices.Concat(found.Problems, p.writeShared())
 	if b.Main == "" {
-		problems = append(problems, slices.DeleteFunc(found.syntaxErrors(), func(d *diag.Diagnostic) bool { return shown[d.String()] })...)
+		var reported []*diag.Diagnostic
+		for _, entry := range entries {
+			reported = append(reported, entry.Diagnostics...)
+		}
+		problems = append(problems, found.syntaxErrors(reported...)...)
 	}
 	outcome := report.New(entries, problems)
 	files, err := outcome.Files()
@@ -120,10 +124,9 @@ func (b *buildCommand) build(found *findings, said map[string]string, c console)
 
 func isError(d *diag.Diagnostic) bool { return d.Severity == diag.Error }
 
-// convertAll returns the report's entries, and the text of their diagnostics. One that several
-// applications share is printed once.
-func (p *pass) convertAll(apps []*application, said map[string]string, c console) (entries []report.App, shown map[string]bool) {
-	shown = map[string]bool{}
+// convertAll returns the report's entries. A diagnostic that several applications share is printed once.
+func (p *pass) convertAll(apps []*application, said map[string]string, c console) (entries []report.App) {
+	shown := map[string]bool{}
 	bar := c.progressBar(len(apps))
 	inParallel(apps, p.convert, func(app *application) {
 		entry := app.entry()
@@ -151,7 +154,7 @@ func (p *pass) convertAll(apps []*application, said map[string]string, c console
 			_ = bar.Add(1) // As with printf, there is nowhere to report that this failed.
 		}
 	})
-	return entries, shown
+	return entries
 }
 
 func (p *pass) describe(entry report.App) string {

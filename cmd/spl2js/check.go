@@ -36,9 +36,6 @@ func (k *checkCommand) Run(c console) error {
 	}
 	diags := &diag.List{}
 	diags.Add(found.Problems...)
-	if k.Main == "" || k.Syntax {
-		diags.Add(found.syntaxErrors()...)
-	}
 	if !k.Syntax {
 		inParallel(found.apps, func(app *application) {
 			if graph := app.graph(k.compileTimeValues); graph != nil {
@@ -46,6 +43,9 @@ func (k *checkCommand) Run(c console) error {
 			}
 			app.output = nil
 		}, func(app *application) { diags.Add(app.diags.Sorted()...) })
+	}
+	if k.Main == "" || k.Syntax {
+		diags.Add(found.syntaxErrors()...)
 	}
 	if !k.Syntax && k.Main == "" {
 		checkDefinitions(found, diags)

@@ -100,10 +100,23 @@ func (s *selection) notFound(found *findings, c console) error {
 	return fmt.Errorf("there is no main composite, one with a graph and no ports, in %s", strings.Join(found.paths, ", "))
 }
 
-func (f *findings) syntaxErrors() []*diag.Diagnostic {
+// syntaxErrors returns those of the files at the paths, except the ones that were already reported.
+// A mixed-mode file that merely lies among applications is a warning.
+func (f *findings) syntaxErrors(reported ...*diag.Diagnostic) []*diag.Diagnostic {
 	var slips []*diag.Diagnostic
 	for _, file := range f.Files {
-		slips = append(slips, file.Errors...)
+		incidental := file.IsMixedMode() && len(f.apps) > 0 &&
+			!slices.ContainsFunc(f.paths, func(path string) bool { return project.Contains(file.Source.Path, path) })
+		for _, d := range file.Errors {
+			if slices.Contains(reported, d) {
+				continue
+			}
+			if incidental {
+				d = new(*d)
+				d.Severity = diag.Warning
+			}
+			slips = append(slips, d)
+		}
 	}
 	return slips
 }
