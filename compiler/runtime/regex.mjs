@@ -1,5 +1,6 @@
 // Searches with a parsed pattern: by a native RegExp wherever that gives the same answer.
 import { Machine } from "./regexMachine.mjs";
+import { firstCharacters, intersection } from "./regexSets.mjs";
 import { contains, widths } from "./regexTree.mjs";
 
 /** @import { Match } from "./regexMachine.mjs" */
@@ -53,6 +54,32 @@ function mayStopShort(tree) {
   return contains(tree, (part) => part.kind === "choice" || (isFork(part) && ++forks > 1));
 }
 
+/**
+ * The sets that a tree matches one after another, with their counts. Where it does anything else, there is no source.
+ * @param {Tree} tree
+ * @returns {{ source?: string, min: number, max: number }[]}
+ */
+function runsOf(tree) {
+  if (tree.kind === "sequence") return tree.parts.flatMap(runsOf);
+  if (tree.kind === "group") return runsOf(tree.body);
+  const { body, min, max } = tree.kind === "repeat" ? tree : { body: tree, min: 1, max: 1 };
+  return tree.kind === "anchor" ? [] : [{ source: body.kind === "set" ? body.source : undefined, min, max }];
+}
+
+/**
+ * Whether, in ASCII, no character could both go on with a repeat and start what follows it. The first match is then the longest.
+ * @param {Tree} tree
+ */
+function isClearCut(tree) {
+  const runs = runsOf(tree);
+  return runs.every(({ source, min, max }, i) => {
+    if (!source || min === max) return source !== undefined;
+    const later = runs.slice(i + 1);
+    const followers = later.slice(0, later.findIndex((run) => run.min > 0) + 1 || later.length);
+    return followers.every((run) => run.source && !new RegExp(intersection(source, run.source), "u").test(firstCharacters(128)));
+  });
+}
+
 export class Regex {
   /** @type {Machine | undefined} */
   #machine;
@@ -69,6 +96,7 @@ export class Regex {
     const mayExplode = longest && contains(tree, (part) => part.kind === "repeat" && part.max > 1 && contains(part.body, isFork));
     this.native = mayExplode || contains(tree, isForeign) ? undefined : new RegExp(sourceOf(tree), parser.wide ? "gu" : "g");
     this.mayStopShort = longest && mayStopShort(tree);
+    this.isClearCut = this.mayStopShort && isClearCut(tree);
   }
 
   get machine() {
@@ -84,7 +112,8 @@ export class Regex {
     if (!native) return this.machine.search(text, from);
     native.lastIndex = from;
     const match = native.exec(text);
-    return match && this.mayStopShort && native.lastIndex < text.length ? this.machine.search(text, match.index) : match;
+    if (!match || !this.mayStopShort || native.lastIndex === text.length || (this.isClearCut && !/[^\0-\x7f]/.test(text))) return match;
+    return this.machine.search(text, match.index);
   }
 
   /**

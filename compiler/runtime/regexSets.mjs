@@ -52,7 +52,7 @@ export function withCases(set, wide) {
 }
 
 /** @param {number} count */
-function firstCharacters(count) {
+export function firstCharacters(count) {
   return Array.from({ length: count }, (_, code) => String.fromCodePoint(code)).join("");
 }
 
