@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/spl2js/spl2js/cmd/spl2js/report"
+	"github.com/spl2js/spl2js/compiler/bindings"
+	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/compiler/target"
 	"github.com/spl2js/spl2js/pipes"
 	"github.com/spl2js/spl2js/pipes/diag"
@@ -22,19 +24,24 @@ type application struct {
 	read func(compileTimeValues map[string]string, diags *diag.List) *pipes.Graph
 	// file is the path of its module within the output folder.
 	file string
+	// bindingsURL is what its module imports the user's bindings from, if anything.
+	bindingsURL string
 
-	output *target.Output
-	diags  diag.List
+	output  *target.Output
+	unbound []*js.Binding
+	diags   diag.List
 	// changed says that the output differs from what an earlier build wrote.
 	changed bool
 }
 
 // conversion holds what applies to every application of a command.
 type conversion struct {
+	Bindings   string `placeholder:"FILE" predictor:"path" help:"Your JavaScript for the operators and functions that are not built in (default for build: bindings.mjs in the output)."`
 	Python     bool   `help:"Run the Python operators of a topology application with this machine's Python."`
 	SourceRoot string `placeholder:"DIR" help:"Where the Python or Java sources of a topology application are."`
 
 	compileTimeValues map[string]string
+	bound             *bindings.File
 }
 
 func newApplication(estate *project.Estate, main project.Application) *application {

@@ -87,6 +87,13 @@ func (b *buildCommand) build(found *findings, said map[string]string, c console)
 		c.show(found.Problems...)
 		return b.notFound(found, c)
 	}
+	present := ""
+	if exists(b.bindingsFile()) {
+		present = b.bindingsFile()
+	}
+	if err := b.readBindings(present, c); err != nil {
+		return err
+	}
 	if b.Data != "" {
 		if err := os.MkdirAll(b.Data, 0o777); err != nil {
 			return err
@@ -99,7 +106,9 @@ func (b *buildCommand) build(found *findings, said map[string]string, c console)
 	p := &pass{b, folder, newBundle(found, b.Data)}
 	entries := p.convertAll(found.apps, said, c)
 
-	problems := slices.Concat(found.Problems, p.writeShared())
+	var unwritten diag.List
+	advice := p.scaffold(found.apps, &unwritten)
+	problems := slices.Concat(found.Problems, unwritten.Sorted(), p.writeShared())
 	if b.Main == "" {
 		var reported []*diag.Diagnostic
 		for _, entry := range entries {
@@ -116,6 +125,7 @@ func (b *buildCommand) build(found *findings, said map[string]string, c console)
 	}
 	c.show(problems...)
 	b.summarize(outcome, c)
+	c.printf("%s", advice)
 	if err = errors.Join(err, folder.Close()); err == nil && (outcome.Summary.Failed > 0 || slices.ContainsFunc(problems, isError)) {
 		return failed
 	}
@@ -173,6 +183,7 @@ func (p *pass) convert(app *application) {
 	if app.program != nil {
 		app.program.Relocate = func(place project.Place) string { return p.bundle.relocate(app, place) }
 	}
+	app.bindingsURL = p.bindingsURL(app)
 	graph := app.graph(p.compileTimeValues)
 	if graph == nil {
 		return

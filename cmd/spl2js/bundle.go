@@ -51,8 +51,11 @@ func (b *bundle) relocate(app *application, place project.Place) string {
 	return urlFrom(app.file, path.Join(b.homes[place.Toolkit], place.Path))
 }
 
-func urlFrom(module, name string) string {
-	relative := project.Relative(path.Dir("/"+module), "/"+name)
+// urlFrom leads from a module to another path in the output.
+func urlFrom(module, name string) string { return relativeURL(path.Dir("/"+module), "/"+name) }
+
+func relativeURL(folder, target string) string {
+	relative := project.Relative(folder, target)
 	if !strings.HasPrefix(relative, "../") {
 		relative = "./" + relative
 	}

@@ -34,6 +34,9 @@ func (k *checkCommand) Run(c console) error {
 	if len(found.apps) == 0 && (k.Main != "" || len(found.Files) == 0) {
 		return k.notFound(found, c)
 	}
+	if err := k.readBindings(k.Bindings, c); err != nil {
+		return err
+	}
 	diags := &diag.List{}
 	diags.Add(found.Problems...)
 	if !k.Syntax {

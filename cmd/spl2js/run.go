@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spl2js/spl2js/compiler/target"
+	"github.com/spl2js/spl2js/spl/project"
 )
 
 type runCommand struct {
@@ -49,12 +51,21 @@ func (r *runCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
+	if err := r.readBindings(r.Bindings, c); err != nil {
+		return err
+	}
+	if r.Bindings != "" {
+		app.bindingsURL = project.FileURL(r.Bindings)
+	}
 	_, r.compileTimeValues = splitValues(r.Args)
 	if graph := app.graph(r.compileTimeValues); graph != nil {
 		r.generate(app, graph)
 	}
 	if c.show(app.diags.Sorted()...); app.output == nil {
 		return failed
+	}
+	if len(app.unbound) > 0 {
+		defer c.printf("  hint: `spl2js build` writes stubs to fill in; name their file with --bindings\n")
 	}
 	files := target.Support(app.output.Modules)
 	maps.Copy(files, app.output.Files)
@@ -74,6 +85,9 @@ func (r *runCommand) Run(c console) error {
 	return runNode(append(args, r.Values...), c)
 }
 
+// echoTime is how soon after a signal another is taken for the same one, passed on by a wrapper.
+const echoTime = 100 * time.Millisecond
+
 func runNode(args []string, c console) error {
 	node := exec.Command("node", args...)
 	node.Stdin, node.Stdout, node.Stderr = c.in, c.out, c.err
@@ -85,9 +99,16 @@ func runNode(args []string, c console) error {
 	}
 	done := make(chan error)
 	go func() { done <- node.Wait() }()
+	var interrupted time.Time
 	for {
 		select {
 		case received := <-signals:
+			// Node cannot run its handler within an endless loop, so a second signal ends it outright.
+			if interrupted.IsZero() {
+				interrupted = time.Now()
+			} else if time.Since(interrupted) > echoTime {
+				received = os.Kill
+			}
 			_ = node.Process.Signal(received) // It fails only if Node has already ended.
 		case err := <-done:
 			if exit, ok := errors.AsType[*exec.ExitError](err); ok {

@@ -29,10 +29,14 @@ func (b *buildCommand) watch(found *findings, c console) error {
 	defer func() { _ = watcher.Close() }()
 	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	// The bindings are watched from the start, and by default they lie here.
+	if err := os.MkdirAll(b.Output, 0o777); err != nil {
+		return err
+	}
 	said, paths := map[string]string{}, found.paths
 	for {
 		if err == nil {
-			for _, folder := range found.watched() {
+			for _, folder := range append(found.watched(), filepath.Dir(b.bindingsFile())) {
 				if err := watcher.Add(folder); err != nil && exists(folder) {
 					return err
 				}
@@ -76,7 +80,7 @@ func (b *buildCommand) awaitChange(watcher *fsnotify.Watcher, found *findings, i
 		select {
 		case event := <-watcher.Events:
 			ours := project.Contains(b.Output, event.Name) && (!mixed || filepath.Ext(event.Name) != ".spl")
-			if !ours && event.Op != fsnotify.Chmod && !strings.HasPrefix(filepath.Base(event.Name), ".") {
+			if (!ours || project.Contains(b.bindingsFile(), event.Name)) && event.Op != fsnotify.Chmod && !strings.HasPrefix(filepath.Base(event.Name), ".") {
 				settled = time.After(settleTime)
 			}
 		case <-watcher.Errors:

@@ -168,14 +168,6 @@ func (f *Folder) Write(files map[string][]byte) (changed bool, err error) {
 	return stale != nil, nil
 }
 
-// WriteOnce writes a file for the user to fill in, unless it exists. It is theirs from then on, force or not.
-func (f *Folder) WriteOnce(name string, content []byte) error {
-	if _, err := os.Lstat(f.pathOf(name)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return WriteFile(f.pathOf(name), bytes.NewReader(content), 0o666)
-}
-
 // Copy copies a file, or makes the like of a folder. An application may write to its copy, so that
 // is looked at only when the original has changed.
 func (f *Folder) Copy(name, original string) error {
@@ -269,21 +261,30 @@ func (f *Folder) Clean(main string) []error {
 	}
 	var kept []error
 	for _, name := range doomed {
-		if _, ours := f.record.Files[name]; !ours {
-			continue
-		}
-		present, err := f.differs(name, "")
-		if err == nil && present {
-			err = os.Remove(f.pathOf(name))
-		}
-		if err != nil {
+		if err := f.Remove(name); err != nil {
 			kept = append(kept, err)
-			continue
-		}
-		delete(f.record.Files, name)
-		for folder := filepath.Dir(name); folder != "." && os.Remove(f.pathOf(folder)) == nil; {
-			folder = filepath.Dir(folder)
 		}
 	}
 	return kept
+}
+
+// Remove removes a file if it is ours, and the folders that this leaves empty.
+func (f *Folder) Remove(name string) error {
+	if _, ours := f.recorded(name); !ours {
+		return nil
+	}
+	present, err := f.differs(name, "")
+	if err == nil && present {
+		err = os.Remove(f.pathOf(name))
+	}
+	if err != nil {
+		return err
+	}
+	for folder := filepath.Dir(name); folder != "." && os.Remove(f.pathOf(folder)) == nil; {
+		folder = filepath.Dir(folder)
+	}
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	delete(f.record.Files, name)
+	return nil
 }
