@@ -43,14 +43,14 @@ func xmlParse(op *compiler.Operator) {
 			b.If(js.F("$0.port === $1", event, port), func() { submitParsed(op, b, port, js.Property(event, "tuple")) })
 		}
 		b.If(js.Property(event, "ended"), func() { b.PunctuateAll(compiler.WindowMarker) })
-		b.Line(`if ($0.fault) @logging.trace(app, $1, "error", $0.fault)`, event, op.Record())
+		b.Line(`if ($0.fault) @logging.log(app, $1, "error", $0.fault)`, event, op.Record())
 		b.Line(`if ($0.discarded) @metrics.set($1, "nInvalidTuples", ++$2)`, event, op.Record(), discarded)
 		b.Close()
 	})
 	// Any marker ends a document that is unfinished.
 	abandon := op.Func(op.Named("reset"), nil, func(b *compiler.Body, _ []js.Expr) {
 		b.Open("if ($0.reset($1))", parser, state)
-		b.Line(`@logging.trace(app, $0, "error", "a punctuation cut an XML document short")`, op.Record())
+		b.Line(`@logging.log(app, $0, "error", "a punctuation cut an XML document short")`, op.Record())
 		b.PunctuateAll(compiler.WindowMarker)
 		b.Close()
 	})
