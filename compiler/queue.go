@@ -85,3 +85,9 @@ func (q *Queue) Receive(op *Operator, port int) {
 	op.OnWindowMarker(port, func(b *Body) { q.Put(b, WindowMarker) })
 	op.OnFinalMarker(port, func(b *Body) { q.Put(b, FinalMarker) })
 }
+
+// Intake is the name of the generator that Put calls, for the runtime to call.
+func (q *Queue) Intake() js.Expr {
+	q.put.MayWait()
+	return js.Name(q.put.Name)
+}
