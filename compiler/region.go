@@ -15,6 +15,8 @@ import (
 type regionParts struct {
 	// channel is the parameter of the factory, and width the number of channels.
 	channel, width js.Expr
+	// channels is the array of what the factory returns.
+	channels js.Expr
 	// preamble is the start of the factory.
 	preamble *js.Writer
 	// entrances gives the edge inside for each of the region's inlets.
@@ -51,10 +53,10 @@ func declareRegion(op *Operator) {
 	if op.region != nil {
 		args = append(args, op.region.channel)
 	}
-	channels := op.Const("channels", js.F("app.parallel($0)", args))
+	op.channels = op.Const("channels", js.F("app.parallel($0)", args))
 
 	for port, edge := range op.edges(pipes.GraphInput) {
-		op.routeInput(port, edge, channels)
+		op.routeInput(port, edge)
 	}
 	op.c.pending = append(op.c.pending, func() {
 		w := op.starts
@@ -74,7 +76,7 @@ func declareRegion(op *Operator) {
 }
 
 // routeInput gives each stream on a port an inlet of its own, as each is dealt out by itself.
-func (op *Operator) routeInput(port int, edge *Operator, channels js.Expr) {
+func (op *Operator) routeInput(port int, edge *Operator) {
 	first := op.inlets[port]
 	sources, isLast := first.sources, js.Expr{}
 	if len(sources) > 1 {
@@ -82,7 +84,7 @@ func (op *Operator) routeInput(port int, edge *Operator, channels js.Expr) {
 	}
 	// IBM drops the window markers on a port that another region feeds directly.
 	dropsMarkers := slices.ContainsFunc(sources, func(source *outlet) bool { return source.op.Kind == pipes.Parallel })
-	d := dealer{op, edge, channels}
+	d := dealer{op, edge, op.channels}
 	for i, source := range sources {
 		in := first
 		if i > 0 {

@@ -15,7 +15,7 @@ func (v *invocation) params() {
 	s, given, misspelt := v.scope, map[string]bool{}, false
 	for _, written := range v.written.Params {
 		name := written.Name.Name
-		model := &toolkit.Param{Name: name, Mode: toolkit.Free, Many: true}
+		model := v.foreignParam(name)
 		if v.model != nil {
 			model = v.model.Param(name)
 		}
