@@ -1,7 +1,7 @@
 // decimal32, decimal64 and decimal128. They round half up, and keep their scale: 1.10 * 3 is 3.30.
 //
-// decimal.js computes every result that may be inexact. It has no scales, so a value is held here
-// as a whole coefficient and an exponent, on which sums and products are exact before rounding.
+// decimal.js has no scales, so a value is held as a whole coefficient and an exponent. The four basic
+// operations are BigInt's on those. Roots, powers, logarithms and infinities are the library's.
 import { Decimal as Library } from "decimal.js";
 import { decode, encode } from "./declets.mjs";
 import { toFloat32 } from "./float.mjs";
@@ -209,9 +209,14 @@ function format(bits, precision, maxLeading) {
    * @param {Decimal} b
    */
   function divide(a, b) {
-    const quotient = lift(a).dividedBy(key(b));
-    const isExact = isFinite(a) && isFinite(b) && quotient.isFinite() && isProduct(a, parse(quotient.toExponential()), b);
-    return lower(quotient, isExact ? a.exponent - b.exponent : -Infinity);
+    if (!isFinite(a) || !isFinite(b) || isZero(b)) return lower(lift(a).dividedBy(key(b)), -Infinity);
+    // With one digit more than the precision, what is cut off cannot affect rounding half up.
+    let shift = precision + 1 + String(b.coefficient).length - String(a.coefficient).length;
+    const dividend = a.coefficient * tenTo(shift);
+    let quotient = dividend / b.coefficient;
+    // An exact quotient has the shortest scale.
+    if (quotient * b.coefficient === dividend) for (; shift > 0 && quotient % 10n === 0n; shift--) quotient /= 10n;
+    return fit(a.negative !== b.negative, quotient, a.exponent - b.exponent - shift);
   }
 
   /**
@@ -222,7 +227,7 @@ function format(bits, precision, maxLeading) {
     if (d.negative) return ZERO;
     const root = lift(d).squareRoot();
     const exact = root.isFinite() && parse(root.toExponential());
-    return lower(root, exact && isProduct(d, exact, exact) ? Math.floor(d.exponent / 2) : -Infinity);
+    return lower(root, exact && compare(d, create(false, exact.coefficient ** 2n, 2 * exact.exponent)) === 0 ? Math.floor(d.exponent / 2) : -Infinity);
   }
 
   /**
@@ -316,16 +321,6 @@ function format(bits, precision, maxLeading) {
     /** @type {(input: Scanner) => Decimal} */
     read: (input) => literal(input.match(NUMERAL, "a decimal")),
   };
-}
-
-/**
- * Whether product is exactly a * b.
- * @param {Decimal} product
- * @param {Decimal} a
- * @param {Decimal} b
- */
-function isProduct(product, a, b) {
-  return compare(product, create(a.negative !== b.negative, a.coefficient * b.coefficient, a.exponent + b.exponent)) === 0;
 }
 
 export const decimal32 = format(32, 7, 96);
