@@ -30,7 +30,9 @@ func (d dice) primitiveKind() valueKind {
 		{"boolean", func() string { return d.oneOf("true", "false") }},
 		{"Suit", func() string { return d.oneOf("club", "clubs", "nullish") }},
 		{"rstring", text}, {"ustring", text}, {"rstring[20]", text},
-		{"blob", func() string { return fmt.Sprintf("[%s]", d.several(",", 1, func() string { return d.number("uint8") })) }},
+		{"blob", func() string {
+			return fmt.Sprintf("[%s]", d.several(",", 1, func() string { return d.number("uint8") }))
+		}},
 		{"timestamp", func() string { return fmt.Sprintf("createTimestamp(%s, %du)", d.number("int64"), d.IntN(1e9)) }},
 		{d.oneOf("complex32", "complex64"), func() string { return "[" + d.number("float64") + "," + d.number("float64") + "]" }},
 		{d.oneOf("decimal32", "decimal64", "decimal128"), func() string { return fmt.Sprintf("(%de-%dd)", d.IntN(20000)-10000, d.IntN(12)) }},

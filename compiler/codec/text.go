@@ -6,7 +6,7 @@ import (
 )
 
 func init() {
-	// Inside an optional, IBM prints every float with 6 digits.
+	// Inside an optional, IBM prints every float and decimal with 6 digits.
 	for _, name := range []string{"text", "briefText"} {
 		register(name, "value", func(c *Codec, t *schema.Type, args []js.Expr) js.Expr { return c.text(name, t, args[0]) })
 	}
@@ -44,7 +44,7 @@ func (c *Codec) text(form string, t *schema.Type, value js.Expr) js.Expr {
 	case t.IsCollection():
 		brackets := map[schema.Kind]string{schema.List: "[]", schema.Set: "{}"}[t.Kind]
 		return js.Interpolate(brackets[:1], js.F(`$0.map($1).join(",")`, c.Elements(t, value), c.Func(form, t.Elem)), brackets[1:])
-	case t.IsComplex():
+	case t.IsComplex() || t.IsDecimal():
 		return js.F(Home(t)+"."+form+"($0)", value)
 	}
 	return js.F(Home(t)+".text($0)", value)

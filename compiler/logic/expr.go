@@ -41,14 +41,6 @@ func (b *Body) substitute(e *code.Expr) (js.Expr, bool) {
 	return b.Substitute(e)
 }
 
-func (b *Body) exprs(es []*code.Expr) []js.Expr {
-	values := make([]js.Expr, len(es))
-	for i, e := range es {
-		values[i] = b.Expr(e)
-	}
-	return values
-}
-
 func (b *Body) compute(e *code.Expr) js.Expr {
 	p := b.Program
 	switch e.Op {

@@ -17,6 +17,8 @@ import { fromBigInt } from "./int64.mjs";
 
 const POWERS_OF_TEN = Array.from({ length: 80 }, (_, i) => 10n ** BigInt(i));
 const NUMERAL = /[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
+/** What each of the last 8 bits of a float's mantissa is worth, in units of 1e-44. */
+const LAST_BITS = Array.from({ length: 8 }, (_, i) => shortened(5n ** BigInt(52 - i), 8 - i));
 const INT64_LIMIT = 2n ** 63n;
 const ZERO = create(false, 0n, 0);
 const ONE = create(false, 1n, 0);
@@ -133,17 +135,47 @@ function toInt64(d) {
 function text(d, precision) {
   const sign = d.negative ? "-" : "";
   if (!isFinite(d)) return sign + (isInf(d) ? "inf" : "nan");
-  const digits = String(d.coefficient);
-  const leading = d.exponent + digits.length - 1;
-  if (leading <= -4 || leading >= precision) {
-    const fraction = digits.length > 1 ? `.${digits.slice(1)}` : "";
-    return `${sign}${digits[0]}${fraction}e${leading < 0 ? "-" : "+"}${String(Math.abs(leading)).padStart(2, "0")}`;
-  }
-  if (d.exponent >= 0) return sign + digits + "0".repeat(d.exponent);
+  const length = String(d.coefficient).length;
+  const leading = d.exponent + length - 1;
+  const isPlain = leading > -4 && leading < precision;
   // The zeros just after the point count against the precision.
-  const places = Math.min(-d.exponent, precision);
-  const shown = String(places < -d.exponent ? shortened(d.coefficient, -d.exponent - places) : digits).padStart(places + 1, "0");
-  return `${sign}${shown.slice(0, -places)}.${shown.slice(-places)}`;
+  const excess = Math.max(length - precision + (isPlain && leading < 0 ? -leading - 1 : 0), 0);
+  const digits = String(excess > 0 ? shortened(d.coefficient, excess) : d.coefficient);
+  const exponent = d.exponent + excess;
+  if (!isPlain) {
+    const power = exponent + digits.length - 1;
+    const fraction = digits.length > 1 ? `.${digits.slice(1, precision)}` : "";
+    return `${sign}${digits[0]}${fraction}e${power < 0 ? "-" : "+"}${String(Math.abs(power)).padStart(2, "0")}`;
+  }
+  if (exponent >= 0) return sign + digits + "0".repeat(exponent);
+  const padded = digits.padStart(1 - exponent, "0");
+  return `${sign}${padded.slice(0, exponent)}.${padded.slice(exponent)}`;
+}
+
+/**
+ * A float in the 45 digits that IBM's library works with. It sums the bits of the mantissa, rounding
+ * each, so a float that has more than 45 of them may seem inexact.
+ * @param {number} x Finite, and not 0.
+ */
+function widened(x) {
+  let bits = Math.abs(x);
+  let twos = 52;
+  for (; bits < 2 ** 52; twos--) bits *= 2;
+  for (; bits >= 2 ** 53; twos++) bits /= 2;
+  const mantissa = LAST_BITS.reduce((sum, worth, i) => ((bits >> i) & 1 ? sum + worth : sum), (BigInt(bits) >> 8n) * 5n ** 44n);
+  const power = twos < 0 ? toWorkingDigits(5n ** BigInt(-twos), twos) : toWorkingDigits(1n << BigInt(twos), 0);
+  let { coefficient, exponent } = toWorkingDigits(mantissa * power.coefficient, power.exponent - 44);
+  for (; coefficient % 10n === 0n; exponent++) coefficient /= 10n;
+  return create(x < 0, coefficient, exponent);
+}
+
+/**
+ * @param {bigint} coefficient
+ * @param {number} exponent
+ */
+function toWorkingDigits(coefficient, exponent) {
+  const excess = String(coefficient).length - 45;
+  return excess > 0 ? create(false, shortened(coefficient, excess), exponent + excess) : create(false, coefficient, exponent);
 }
 
 /**
@@ -256,22 +288,8 @@ function format(bits, precision, maxLeading) {
     return convert(d.coefficient === 0n ? parse(numeral.replace(/[\d.]+/, "0")) : d);
   }
 
-  /**
-   * IBM's library works with 45 digits, so it finds only floats of up to 45 bits to be exact.
-   * @param {number} x
-   */
-  function fromFloat(x) {
-    if (!Number.isFinite(x) || x === 0) return lower(new Rounding(x + 0), 0);
-    let odd = Math.abs(x);
-    let twos = 0;
-    for (; !Number.isInteger(odd); twos--) odd *= 2;
-    for (; odd % 2 === 0; twos++) odd /= 2;
-    let coefficient = twos < 0 ? BigInt(odd) * 5n ** BigInt(-twos) : BigInt(odd) << BigInt(twos);
-    let exponent = Math.min(twos, 0);
-    if (odd >= 2 ** 45) return fit(x < 0, coefficient * limit, exponent - precision);
-    for (; coefficient % 10n === 0n; exponent++) coefficient /= 10n;
-    return fit(x < 0, coefficient, exponent);
-  }
+  /** @type {(x: number) => Decimal} */
+  const fromFloat = (x) => (Number.isFinite(x) && x !== 0 ? convert(widened(x)) : lower(new Rounding(x + 0), 0));
 
   /** @param {Decimal} d */
   function hash(d) {
@@ -316,6 +334,8 @@ function format(bits, precision, maxLeading) {
     fromBits: (encoded) => decode(encoded, layout),
     /** @type {(d: Decimal) => string} */
     text: (d) => text(d, precision),
+    /** @type {(d: Decimal) => string} */
+    briefText: (d) => text(d, 6).replace("inf", "infinity"),
     /** @type {(d: Decimal) => Decimal} */
     asWritten: (d) => (isFinite(d) ? literal(text(d, precision)) : d),
     /** @type {(input: Scanner) => Decimal} */

@@ -5,7 +5,7 @@
 // would make the replay grow at other moments, so it first rearranges the table to need no replay
 // of its past, and notes the number of buckets reached.
 import { SplError } from "./errors.mjs";
-import { bucket, combine } from "./hashing.mjs";
+import { bucket, combine, FIRST_BUCKETS, grown } from "./hashing.mjs";
 
 /** @import { Hash } from "./hashing.mjs" */
 /**
@@ -20,23 +20,6 @@ import { bucket, combine } from "./hashing.mjs";
  * @template T
  * @typedef {(value: T) => unknown} KeyOf
  */
-
-/** The sizes that a table may have. It grows to the first that is at least twice its last. */
-const BUCKET_COUNTS = [
-  11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97, 103, 109, 113, 127, 137, 139, 149,
-  157, 167, 179, 193, 199, 211, 227, 241, 257, 277, 293, 313, 337, 359, 383, 409, 439, 467, 503, 541, 577, 619, 661,
-  709, 761, 823, 887, 953, 1031, 1109, 1193, 1289, 1381, 1493, 1613, 1741, 1879, 2029, 2179, 2357, 2549, 2753, 2971,
-  3209, 3469, 3739, 4027, 4349, 4703, 5087, 5503, 5953, 6427, 6949, 7517, 8123, 8783, 9497, 10273, 11113, 12011, 12983,
-  14033, 15173, 16411, 17749, 19183, 20753, 22447, 24281, 26267, 28411, 30727, 33223, 35933, 38873, 42043, 45481, 49201,
-  53201, 57557, 62233, 67307, 72817, 78779, 85229, 92203, 99733, 107897, 116731, 126271, 136607, 147793, 159871, 172933,
-  187091, 202409, 218971, 236897, 256279, 277261, 299951, 324503, 351061, 379787, 410857, 444487, 480881, 520241,
-  562841, 608903, 658753, 712697, 771049, 834181, 902483, 976369, 1056323, 1142821, 1236397, 1337629, 1447153, 1565659,
-  1693859, 1832561, 1982627, 2144977, 2320627, 2510653, 2716249, 2938679, 3179303, 3439651, 3721303, 4026031, 4355707,
-  4712381, 5098259, 5515729, 5967347, 6456007, 6984629, 7556579, 8175383, 8844859, 9569143, 10352717, 11200489,
-  12117689, 13109983, 14183539, 15345007, 16601593, 17961079, 19431899, 21023161, 22744717, 24607243, 26622317,
-  28802401, 31160981, 33712729, 36473443, 39460231, 42691603, 46187573, 49969847, 54061849, 58488943, 63278561,
-  68460391, 74066549,
-];
 
 /**
  * What ValueMap and ValueSet share.
@@ -144,19 +127,10 @@ export function get(map, key) {
 }
 
 /**
- * @param {number} buckets
- * @param {number} size What the table must make room for.
- */
-function grown(buckets, size = 0) {
-  const least = Math.max(2 * buckets, size);
-  return BUCKET_COUNTS.find((count) => count >= least) ?? least;
-}
-
-/**
  * The number of buckets that the table has reached.
  * @param {Table<any>} table
  */
-function bucketsOf({ size, buckets = BUCKET_COUNTS[0] }) {
+function bucketsOf({ size, buckets = FIRST_BUCKETS }) {
   while (buckets < size) buckets = grown(buckets);
   return buckets;
 }
@@ -174,7 +148,7 @@ export function entries(table, hashOf) {
   const hashes = inserted.map(([key]) => hashOf(key));
   /** @type {number[]} */
   let order = [];
-  for (let count = table.buckets ?? BUCKET_COUNTS[0]; order.length < inserted.length; count = grown(count)) {
+  for (let count = table.buckets ?? FIRST_BUCKETS; order.length < inserted.length; count = grown(count)) {
     // Growing re-inserts the entries in the old order. Each insertion goes to the front of its bucket.
     while (order.length < Math.min(count, inserted.length)) order.push(order.length);
     const fronts = new Int32Array(count).fill(-1);
@@ -221,7 +195,7 @@ function fill(table, contents, copyValue) {
  * @param {(key: K) => Hash} hashOf
  */
 export function remove(table, key, hashOf) {
-  if (table.size > (table.buckets ?? BUCKET_COUNTS[0]) && table.has(key)) {
+  if (table.size > (table.buckets ?? FIRST_BUCKETS) && table.has(key)) {
     const backwards = entries(table, hashOf).reverse();
     clear(table);
     fill(table, backwards);
@@ -282,7 +256,7 @@ export function outside(elements, set) {
  * @param {Table<any>} table
  */
 export function clear(table) {
-  if (table.size > BUCKET_COUNTS[0]) table.buckets = bucketsOf(table);
+  if (table.size > FIRST_BUCKETS) table.buckets = bucketsOf(table);
   table.clear();
 }
 
