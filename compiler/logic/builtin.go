@@ -73,6 +73,7 @@ func (b *Body) builtin(e *code.Expr) js.Expr {
 	if e.Name == "spl.math::pow" && e.Type.IsDecimal() && (e.Args[1].Op != code.Literal || strings.HasPrefix(e.Args[1].Value.(string), "-")) {
 		b.Program.Diags.Warnf(e.Pos, "ibm-slip", "on IBM Streams a decimal to a negative power is 0, and so it is here")
 	}
+	b.warnOfStringSlip(e)
 	args := make([]any, len(e.Args))
 	for i := range e.Args {
 		args[i] = b.builtinArgument(e, i)
