@@ -108,6 +108,7 @@ func (b *buildCommand) build(found *findings, said map[string]string, c console)
 
 	var unwritten diag.List
 	advice := p.scaffold(found.apps, &unwritten)
+	p.copyFiles(&unwritten)
 	problems := slices.Concat(found.Problems, unwritten.Sorted(), p.writeShared())
 	if b.Main == "" {
 		var reported []*diag.Diagnostic
@@ -203,7 +204,7 @@ func (p *pass) convert(app *application) {
 	app.output.Files = nil
 }
 
-// writeShared writes the runtime, and copies the files that applications read.
+// writeShared writes what all applications in the folder import.
 func (p *pass) writeShared() (problems []*diag.Diagnostic) {
 	// An earlier version of spl2js may have had other modules.
 	support := target.Support(slices.DeleteFunc(p.folder.Modules(), func(name string) bool { return runtime.Find(name) == nil }))
@@ -212,20 +213,6 @@ func (p *pass) writeShared() (problems []*diag.Diagnostic) {
 			problems = append(problems, p.writeError(err))
 		}
 	}
-	type transfer struct {
-		name, original string
-		err            error
-	}
-	var transfers []*transfer
-	originals := p.bundle.files(p.Output)
-	for _, name := range slices.Sorted(maps.Keys(originals)) {
-		transfers = append(transfers, &transfer{name: name, original: originals[name]})
-	}
-	inParallel(transfers, func(t *transfer) { t.err = p.folder.Copy(t.name, t.original) }, func(t *transfer) {
-		if t.err != nil {
-			problems = append(problems, p.writeError(t.err))
-		}
-	})
 	return problems
 }
 

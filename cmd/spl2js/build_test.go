@@ -192,3 +192,18 @@ func TestUsage(t *testing.T) {
 	requireContains(t, spl2js("build", "--wach").requireStatus(t, 2).stderr, "--watch")
 	requireContains(t, spl2js("build", "absent").requireStatus(t, 1).stderr, "no file or folder named absent")
 }
+
+func TestCopiesFollowTheirOriginals(t *testing.T) {
+	t.Parallel()
+	root := tree(t, map[string]string{"Main.spl": printing("Main", "1"), "data/in/gone": "", "data/changed": "1", "data/result": "1"})
+	out := filepath.Join(root, "output")
+	copies := filepath.Join(out, bundleFolder, "data")
+	spl2js("build", root, "-o", out).requireStatus(t, 0)
+	must(t, os.Remove(filepath.Join(root, "data/in/gone")), os.WriteFile(filepath.Join(root, "data/changed"), []byte("22"), 0o666),
+		os.WriteFile(filepath.Join(copies, "result"), []byte("3"), 0o666))
+	spl2js("build", root, "-o", out).requireStatus(t, 0)
+	left, _ := os.ReadDir(filepath.Join(copies, "in"))
+	if got := readFile(t, copies, "changed") + readFile(t, copies, "result"); got != "223" || left == nil || len(left) > 0 {
+		t.Errorf("the copies hold %q, and in/ has %v", got, left)
+	}
+}

@@ -1,17 +1,24 @@
 package main
 
 import (
+	"errors"
+	"maps"
 	"net/url"
 	"path"
 	"path/filepath"
 	"strings"
 	"sync"
 
+	"github.com/spl2js/spl2js/cmd/spl2js/output"
+	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/spl/project"
 )
 
 // bundleFolder holds the copy of a project's files. No namespace can have this name.
 const bundleFolder = "toolkit-files"
+
+// maxCopied is the most bytes in a folder that is copied.
+const maxCopied = 1 << 30
 
 // bundle gathers the files that applications read at run time, and says where their copies go,
 // so that the output folder can be moved. It is safe for concurrent use.
@@ -88,21 +95,48 @@ func (b *bundle) dataDirectories(app *application) (urls []string) {
 }
 
 // files returns the originals of all that is to be copied, by their paths in the output.
-func (b *bundle) files(output string) map[string]string {
-	files := map[string]string{}
-	add := func(name, original string) {
-		for _, relative := range b.found.Resources(original, output) {
-			files[path.Join(name, relative)] = filepath.Join(original, relative)
-		}
-	}
-	for name, original := range b.folders {
-		add(name, original)
-	}
+func (b *bundle) files(out string, problems *diag.List) map[string]string {
+	files, tops := map[string]string{}, maps.Clone(b.folders)
 	for place := range b.places {
 		files[b.homes[place.Toolkit]] = place.Toolkit.Root
 		for _, entry := range place.Reach() {
-			add(path.Join(b.homes[place.Toolkit], entry), filepath.Join(place.Toolkit.Root, entry))
+			tops[path.Join(b.homes[place.Toolkit], entry)] = filepath.Join(place.Toolkit.Root, entry)
+		}
+	}
+	for name, original := range tops {
+		resources := b.found.Resources(original, out, maxCopied)
+		if resources == nil {
+			problems.Warnf(wholeFile(original), "not-copied", "this folder holds more than 1 GiB, and is not copied to the output").
+				Hint("copy or link it to " + filepath.Join(out, name) + "; a data directory can also be given with -d at start")
+		}
+		for _, relative := range resources {
+			files[path.Join(name, relative)] = filepath.Join(original, relative)
 		}
 	}
 	return files
+}
+
+// copyFiles brings the copies in the output up to date.
+func (p *pass) copyFiles(problems *diag.List) {
+	originals := p.bundle.files(p.Output, problems)
+	p.folder.DropCopies(originals)
+	type transfer struct {
+		name string
+		err  error
+	}
+	var transfers []*transfer
+	for name := range originals {
+		transfers = append(transfers, &transfer{name: name})
+	}
+	inParallel(transfers, func(t *transfer) { t.err = p.folder.Copy(t.name, originals[t.name]) }, func(t *transfer) {
+		if t.err == nil {
+			return
+		}
+		d := p.writeError(t.err)
+		// Applications write among their data, so a changed copy is to be expected.
+		if _, changed := errors.AsType[*output.Conflict](t.err); changed {
+			d.Severity = diag.Warning
+		}
+		problems.Add(d)
+	})
 }

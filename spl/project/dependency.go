@@ -34,9 +34,12 @@ func (e *Estate) Program(own *Toolkit) *Program {
 		}
 	}
 	p.Toolkits = slices.DeleteFunc(p.Toolkits, func(t *Toolkit) bool { return p.chosen[t.Title()] != t })
-	for _, t := range e.Toolkits {
-		loose := !t.marked && !t.hasApplications && !own.marked && filepath.Dir(t.folder) == filepath.Dir(own.folder)
-		if (loose || t.onPath && !t.hasApplications) && p.admits(t) && !slices.Contains(p.Toolkits, t) {
+	libraries := e.libraries
+	if !own.marked {
+		libraries = slices.Concat(libraries, e.loose[filepath.Dir(own.folder)])
+	}
+	for _, t := range libraries {
+		if p.admits(t) && !slices.Contains(p.Toolkits, t) {
 			p.Toolkits = append(p.Toolkits, t)
 		}
 	}
@@ -67,7 +70,7 @@ func (p *Program) best(name string, wanted []Dependency) *Toolkit {
 	return best
 }
 
-// admits reports whether a toolkit is the version of its name that the application gets.
+// admits reports whether a toolkit has the version of its name that the application gets.
 // Toolkits without a description have no name to share.
 func (p *Program) admits(t *Toolkit) bool {
 	if t.Name == "" {
@@ -76,7 +79,7 @@ func (p *Program) admits(t *Toolkit) bool {
 	if p.chosen[t.Name] == nil {
 		p.chosen[t.Name] = p.best(t.Name, nil)
 	}
-	return p.chosen[t.Name] == t
+	return p.chosen[t.Name].Version == t.Version
 }
 
 // offered returns the other toolkits that have a namespace, the likeliest first. Projects often

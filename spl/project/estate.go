@@ -32,6 +32,10 @@ type Estate struct {
 	byFolder map[string]*Toolkit
 	// byName and byNamespace are in the order of Toolkits.
 	byName, byNamespace map[string][]*Toolkit
+	// libraries are on the toolkit path and hold no application.
+	libraries []*Toolkit
+	// loose has, by the folder above them, those with neither a description nor an application.
+	loose map[string][]*Toolkit
 	// searched has the absolute folders of which everything was read.
 	searched []string
 	// spelled gives the path, as the user would write it, of each absolute folder that was searched.
@@ -58,11 +62,15 @@ func Load(paths, toolkitPath []string) (*Estate, error) {
 		}
 	}
 	asked := distinct(all.sources)
+	e.Problems, all.errors = all.errors, nil
 	entries := e.expandToolkitPath(toolkitPath)
 	for _, entry := range entries {
 		e.search(all, entry)
 	}
-	e.Folders, e.Problems = distinct(all.folders), append(e.Problems, all.errors...)
+	for _, d := range all.errors {
+		e.Problems = append(e.Problems, warning(d))
+	}
+	e.Folders = distinct(all.folders)
 	for _, folder := range e.Folders {
 		e.spelled[absolute(folder)] = folder
 	}
@@ -272,7 +280,13 @@ func (e *Estate) index(toolkitPath []string) {
 		}
 	}
 	e.byName, e.byNamespace = map[string][]*Toolkit{}, map[string][]*Toolkit{}
+	e.loose = map[string][]*Toolkit{}
 	for _, t := range e.Toolkits {
+		if parent := filepath.Dir(t.folder); t.onPath && !t.hasApplications {
+			e.libraries = append(e.libraries, t)
+		} else if !t.marked && !t.hasApplications {
+			e.loose[parent] = append(e.loose[parent], t)
+		}
 		e.byName[t.Title()] = append(e.byName[t.Title()], t)
 		namespaces := slices.Collect(maps.Keys(t.models))
 		for _, file := range t.Files {

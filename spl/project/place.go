@@ -85,8 +85,9 @@ func (t *Toolkit) sources() []*File {
 }
 
 // Resources lists a file, or a folder with all in it, as slash-separated paths from there. Within a
-// folder it leaves out SPL, hidden files, other projects and the output folder.
-func (e *Estate) Resources(top, output string) []string {
+// folder it leaves out SPL, hidden files, other projects and the output folder. It gives up, and
+// returns nil, at more than limit bytes.
+func (e *Estate) Resources(top, output string, limit int64) []string {
 	found := []string{"."}
 	for i := 0; i < len(found); i++ {
 		entries, _ := os.ReadDir(filepath.Join(top, found[i]))
@@ -97,6 +98,9 @@ func (e *Estate) Resources(top, output string) []string {
 			switch {
 			case err != nil || entry.Name()[0] == '.' || isSource(entry.Name()):
 			case info.Mode().IsRegular():
+				if limit -= info.Size(); limit < 0 {
+					return nil
+				}
 				found = append(found, name)
 			case info.IsDir() && (entry.IsDir() || leadsOnward(full)) && absolute(full) != absolute(output):
 				if other := e.byFolder[absolute(full)]; other == nil || !other.hasApplications {

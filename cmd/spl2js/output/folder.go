@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -199,6 +200,23 @@ func (f *Folder) Copy(name, original string) error {
 	}
 	f.note(name, written{hash, stamp})
 	return nil
+}
+
+// DropCopies removes, unless they were changed, the copies of files that are gone from the folders
+// among the originals, which are given by their paths in the output.
+func (f *Folder) DropCopies(originals map[string]string) {
+	for name, entry := range f.record.Files {
+		folder := name
+		for folder != "." && originals[folder] == "" {
+			folder = path.Dir(folder)
+		}
+		if entry.Source == "" || folder == "." || folder == name {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(originals[folder], name[len(folder):])); errors.Is(err, fs.ErrNotExist) {
+			_ = f.Remove(name)
+		}
+	}
 }
 
 func copyFile(path, original string, mode fs.FileMode) error {
