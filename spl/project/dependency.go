@@ -88,6 +88,10 @@ func (p *Program) admits(t *Toolkit) bool {
 func (p *Program) offered(namespace string, inView bool) []*Toolkit {
 	var found []*Toolkit
 	for _, t := range p.estate.byNamespace[namespace] {
+		// Every project shares the default namespace, where a stranger's SPL could quietly replace a builtin.
+		if namespace == "" && (t.hasApplications || filepath.Dir(t.folder) != filepath.Dir(p.Toolkits[0].folder) || t.part("").files != nil) {
+			continue
+		}
 		if (!inView || t.marked && !t.hasApplications) && !slices.Contains(p.Toolkits, t) && p.admits(t) {
 			found = append(found, t)
 		}

@@ -140,9 +140,14 @@ func TestProjectsStayApart(t *testing.T) {
 		"a/two/my/Main.spl":  "namespace my; type Theirs = int32;" + app("Main"),
 		"a/two/Top.spl":      "type Top = int32;",
 		"a/kit/k/K.spl":      "namespace k; type K = int32;",
+		"a/ops/info.xml":     info("ops", "1"),
+		"a/ops/Op/Op.xml":    "<operatorModel><cppOperatorModel/></operatorModel>",
 		"0/kit/k/K.spl":      "namespace k; type K = int64;",
 	})
 	estate := load(t, root)
+	if estate.Program(estate.Applications()[0].File.Toolkit).Namespace("").Operator("Op") == nil {
+		t.Error("the operator of the toolkit beside the project was not found")
+	}
 	for name, want := range map[[2]string]string{{"my", "Theirs"}: "none", {"", "Top"}: "none", {"", "Loose"}: "a/one", {"k", "K"}: "a/kit"} {
 		if got := provider(estate, root, name[0], name[1]); got != want {
 			t.Errorf("%v: got %s, want %s", name, got, want)

@@ -89,7 +89,7 @@ func (p *Program) Namespace(name string) *Namespace {
 		}
 	}
 	add(p.Toolkits)
-	if p.estate != nil && name != "" && !isStandard(name) {
+	if p.estate != nil && !isStandard(name) {
 		add(p.offered(name, n.parts != nil))
 	}
 	if p.namespaces == nil {
