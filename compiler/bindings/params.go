@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spl2js/spl2js/compiler"
@@ -74,7 +75,7 @@ func (o *bound) exported(b *compiler.Body, e *code.Expr) js.Expr {
 
 // substitute writes the parts of an expression that only the operator can give a meaning.
 func (o *bound) substitute(b *compiler.Body, e *code.Expr) (js.Expr, bool) {
-	uninterpreted := (e.Op == code.Binary || e.Op == code.Unary) && e.Type.Kind == schema.Void
+	uninterpreted := (e.Op == code.Binary || e.Op == code.Unary || e.Op == code.Index) && e.Type.Kind == schema.Void
 	if e.Op == code.Symbol {
 		return js.Quote(e.Name), true
 	}
@@ -86,7 +87,7 @@ func (o *bound) substitute(b *compiler.Body, e *code.Expr) (js.Expr, bool) {
 		args = append(args, o.exported(b, arg))
 	}
 	if uninterpreted {
-		return js.Object(js.Field{Name: "operator", Value: js.Quote(e.Name)}, js.Field{Name: "operands", Value: js.Array(args...)}), true
+		return js.Object(js.Field{Name: "operator", Value: js.Quote(cmp.Or(e.Name, "[]"))}, js.Field{Name: "operands", Value: js.Array(args...)}), true
 	}
 	result := js.F("$0.evaluate($1, $2)", o.binding, js.Quote(e.Name), js.Array(args...))
 	if e.Type.Kind == schema.Void {

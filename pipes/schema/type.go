@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,7 @@ type Type struct {
 
 	id     uint64
 	height int
+	size   int
 	kinds  uint64
 	index  map[string]int
 }
@@ -47,6 +49,7 @@ func intern(t Type) *Type {
 	for _, part := range t.Parts() {
 		key = strconv.AppendUint(append(key, ' '), part.id, 36)
 		t.height, t.kinds = max(t.height, part.height), t.kinds|part.kinds
+		t.size = min(t.size+part.size+1, math.MaxInt32)
 	}
 	for _, attribute := range t.Attributes {
 		key = append(append(key, ','), attribute.Name...)
@@ -166,6 +169,9 @@ func (t *Type) Names() []string {
 
 // Height is how many containers nest in t: 0 for a scalar, 1 for a list of scalars.
 func (t *Type) Height() int { return t.height }
+
+// Size is how many parts t has at all depths, when written out.
+func (t *Type) Size() int { return t.size }
 
 // Holds reports whether t, or any part of it at any depth, is of one of the kinds.
 func (t *Type) Holds(kinds ...Kind) bool {

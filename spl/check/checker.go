@@ -32,7 +32,9 @@ type Checker struct {
 	typeNames   map[*schema.Type]string
 	submissions map[[2]string]int
 	reported    map[*project.File]bool
-	natives     map[string]*code.Func
+	// spent counts the expressions and types checked.
+	spent   int
+	natives map[string]*code.Func
 	// writtenFloats holds the float literals that an author wrote, as opposed to those that folding made.
 	writtenFloats map[*code.Expr]bool
 }
@@ -56,6 +58,9 @@ func (c *Checker) reportSyntax(file *project.File) {
 	}
 }
 
+// shownInstances is the most invocations that an error lists.
+const shownInstances = 12
+
 // errorf reports an error, with the chain of invocations that led to it.
 func (s *scope) errorf(pos syntax.Pos, code, format string, args ...any) *diag.Diagnostic {
 	return s.errorAt(s.file.At(pos), code, format, args...)
@@ -68,7 +73,7 @@ func (s *scope) errorAt(pos diag.Pos, code, format string, args ...any) *diag.Di
 		}
 	}
 	d := s.Diags.Errorf(pos, code, format, args...)
-	for in := s.outermostSite().instance; in != nil && in.parent != nil; in = in.parent {
+	for in := s.outermostSite().instance; in != nil && in.parent != nil && len(d.Notes) < shownInstances; in = in.parent {
 		d.See(in.invokedAt, "in `%s`, an instance of `%s`", in.Name, in.Def.Composite.Name.Name)
 	}
 	return d

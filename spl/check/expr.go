@@ -8,6 +8,9 @@ import (
 
 // expr checks an expression. Its constants keep their full precision until finish is called.
 func (s *scope) expr(e syntax.Expr) *code.Expr {
+	if !s.spend(e.Position()) {
+		return invalid()
+	}
 	if isEmptyLiteral(e) {
 		return s.emptyLiteral(e, nil)
 	}
@@ -113,6 +116,8 @@ func (s *scope) subscript(e *syntax.Subscript) *code.Expr {
 	switch {
 	case anyInvalid(subject, index):
 		return invalid()
+	case t == voidType && s.lenient:
+		return &code.Expr{Op: code.Index, Type: voidType, Pos: s.file.At(e.Pos), Args: []*code.Expr{subject, index}}
 	case isUntyped(subject):
 		return s.failUntyped(subject)
 	case subject.Op == code.Variable && subject.Var.Storage == code.Input:

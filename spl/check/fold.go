@@ -126,6 +126,9 @@ func evaluateBinary(op string, t *schema.Type, left, right any) any {
 	case t.IsFloat():
 		return evaluateFloats(op, t, left.(float64), right.(float64))
 	case t.IsString() && op == "+":
+		if len(left.(string))+len(right.(string)) > maxFoldedString {
+			return nil
+		}
 		return left.(string) + right.(string)
 	case t.IsString():
 		return compare(op, left.(string), right.(string))

@@ -60,7 +60,11 @@ func (in *Instance) Child(invocation *syntax.Invocation) string {
 // or nil if the invocation does not fit.
 func (in *Instance) Invoke(def project.Def, invocation *syntax.Invocation, inputs [][]*Stream) *Instance {
 	s, composite, pos := in.scope, def.Composite, invocation.Operator.Pos
-	for outer := in; outer != nil; outer = outer.parent {
+	for outer, depth := in, 1; outer != nil; outer, depth = outer.parent, depth+1 {
+		if depth > maxCompositeDepth {
+			s.errorf(pos, "limit", "composites are nested more than %d deep here", maxCompositeDepth)
+			return nil
+		}
 		if outer.Def.Composite == composite {
 			s.errorf(pos, "recursive-composite", "`%s` invokes itself", composite.Name.Name)
 			return nil

@@ -23,7 +23,8 @@ func (s *scope) settle(e *code.Expr) *code.Expr {
 			s.Diags.Warnf(e.Pos, "ibm-slip", "on IBM Streams a constant timestamp in a function loses its machine id, and so it does here")
 		}
 		e.Args[2] = code.Const(int32Type, int64(0))
-	case e.Op != code.Default && e.Op != code.Rounded && e.Type.Holds(schema.Float32, schema.Float64, schema.Complex32, schema.Complex64):
+	case e.Op != code.Default && e.Op != code.Rounded && e.Type.Holds(schema.Float32, schema.Float64, schema.Complex32, schema.Complex64,
+		schema.Decimal32, schema.Decimal64, schema.Decimal128):
 		return &code.Expr{Op: code.Rounded, Type: e.Type, Pos: e.Pos, Args: []*code.Expr{e}, Constant: true}
 	}
 	return e

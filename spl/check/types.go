@@ -57,7 +57,19 @@ func enumType(enum *syntax.EnumType) *schema.Type {
 	return schema.EnumOf(values...)
 }
 
-func (s *scope) typ(t syntax.Type) *schema.Type {
+func (s *scope) typ(written syntax.Type) *schema.Type {
+	if !s.spend(written.Position()) {
+		return invalidType
+	}
+	t := s.anyType(written)
+	if t.Size() > maxTypeSize || t.Height() > syntax.MaxNesting {
+		s.errorf(written.Position(), "limit", "this type has more than %d parts, or nests more than %d deep", maxTypeSize, syntax.MaxNesting)
+		return invalidType
+	}
+	return t
+}
+
+func (s *scope) anyType(t syntax.Type) *schema.Type {
 	switch t := t.(type) {
 	case *syntax.TypeName:
 		if found := s.findType(t); found != nil {

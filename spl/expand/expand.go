@@ -18,7 +18,7 @@ import (
 )
 
 // MaxNodes is the most operators that an application may expand to.
-const MaxNodes = 1_000_000
+const MaxNodes = 250_000
 
 // Application builds the graph of a main composite. The graph is whole only if no error was reported.
 func Application(program *project.Program, main project.Def, compileTimeValues map[string]string, diags *diag.List) *pipes.Graph {

@@ -64,9 +64,20 @@ var (
 	prototypeGrammar  = grammarOf[Prototype]()
 )
 
+// maxErrors is how many slips are reported before a file is taken not to be SPL at all.
+const maxErrors = 50
+
 // Parse parses a file. Path is what diagnostics call it, and name what generated code does.
 func Parse(path, name, text string) *File {
+	if len(text) > MaxSource {
+		file := Parse(path, name, "")
+		file.Errors = append(file.Errors, new(diag.List).Errorf(diag.Pos{Source: file.Source}, "limit", "the file is larger than %d MiB", MaxSource>>20))
+		return file
+	}
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	scanner := newScanner(text)
 	tokens, _ := lexer.Upgrade(scanner) // The scanner reports faults as tokens.
 	file := &File{Source: &diag.Source{Path: path, Name: name, Text: text}, Comments: scanner.comments}
@@ -75,7 +86,7 @@ func Parse(path, name, text string) *File {
 			file.Header = *header
 		}
 	}
-	for !tokens.Peek().EOF() {
+	for !tokens.Peek().EOF() && len(file.Errors) < maxErrors {
 		if definition := parseOrSkip(file, definitionGrammar(), tokens); definition != nil {
 			file.Definitions = append(file.Definitions, definition)
 		}

@@ -57,10 +57,11 @@ func (p *parser) binary(loosest int) Expr {
 	if p.at("?:") {
 		left = &Infix{p.skip(1), "?:", left, p.prefix()}
 	}
-	for {
+	for chained := p.chained; ; p.link() {
 		op, count := p.operator()
 		rank := precedence[op]
 		if rank < loosest {
+			p.unlink(chained)
 			return left
 		}
 		left = &Infix{p.skip(count), op, left, p.binary(rank + 1)}
@@ -130,7 +131,8 @@ func (p *parser) isCast() bool {
 }
 
 func (p *parser) postfix(e Expr) Expr {
-	for {
+	defer p.unlink(p.chained)
+	for ; ; p.link() {
 		switch op := p.peek().Value; op {
 		case "(":
 			name, ok := e.(*Name)

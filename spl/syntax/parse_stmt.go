@@ -44,7 +44,8 @@ func (p *parser) stmt() Stmt {
 	case p.accept("if"):
 		stmt := &If{At: at, Condition: p.condition(), Then: p.stmt()}
 		if p.accept("else") {
-			// A long chain of else-ifs is flat to its author.
+			defer p.unlink(p.chained)
+			p.link()
 			p.leave()
 			stmt.Else = p.stmt()
 			p.enter()

@@ -6,13 +6,22 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 )
 
-// MaxNesting is how deep expressions, types and statements may nest.
-const MaxNesting = 500
+const (
+	// MaxNesting is how deep expressions, types and statements may nest.
+	MaxNesting = 250
+	// MaxChain is how many operators or else-ifs may follow one another. Flat to their author, they
+	// nest in the tree, and in Node's parser.
+	MaxChain = 500
+	// MaxSource is the size of a file, in bytes.
+	MaxSource = 64 << 20
+)
 
 // parser is the state of the recursive-descent parts. A syntax error panics with a *slip.
 type parser struct {
 	tokens *lexer.PeekingLexer
 	depth  int
+	// chained counts the links of the chains that the current place is at the end of.
+	chained int
 }
 
 func (p *parser) peek() *lexer.Token { return p.tokens.Peek() }
@@ -76,6 +85,15 @@ func (p *parser) enter() {
 		fail(p.peek().Pos, "this is nested more than %d levels deep", MaxNesting)
 	}
 }
+
+// link counts one more link of a chain. Whoever starts a chain restores the count at its end.
+func (p *parser) link() {
+	if p.chained++; p.chained > MaxChain {
+		fail(p.peek().Pos, "more than %d operators or `else if`s follow one another here; split them up", MaxChain)
+	}
+}
+
+func (p *parser) unlink(chained int) { p.chained = chained }
 
 func (p *parser) leave() { p.depth-- }
 
