@@ -67,6 +67,7 @@ func Compile(graph *pipes.Graph, blocks Blocks, diags *diag.List) *Application {
 	for _, op := range c.operators {
 		op.declare()
 	}
+	c.breakChains()
 	c.WriteFunctions()
 	for _, op := range c.operators {
 		for _, in := range op.inlets {

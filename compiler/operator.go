@@ -72,9 +72,6 @@ func (op *Operator) declare() {
 		op.declareWith(block)
 	}
 	op.layOut()
-	if op == op.c.operators[len(op.c.operators)-1] {
-		op.c.breakChains()
-	}
 }
 
 func (op *Operator) layOut() {

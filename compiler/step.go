@@ -16,6 +16,7 @@ import (
 const (
 	NoCodeGeneration = "BLOCK_DOES_NOT_SUPPORT_CODE_GENERATION"
 	InvalidSetting   = "INVALID_BLOCK_SETTING"
+	UserBlockFailed  = "USER_BLOCK_FAILED"
 	NeedsMarkLogic   = "BLOCK_NEEDS_MARKLOGIC"
 )
 

@@ -39,6 +39,7 @@ type conversion struct {
 	Bindings   string `placeholder:"FILE" predictor:"path" help:"Your JavaScript for the operators and functions that are not built in (default for build: bindings.mjs in the output)."`
 	Python     bool   `help:"Run the Python operators of a topology application with this machine's Python."`
 	SourceRoot string `placeholder:"DIR" help:"Where the Python or Java sources of a topology application are."`
+	userBlocks
 
 	compileTimeValues map[string]string
 	bound             *bindings.File
@@ -70,7 +71,14 @@ func (a *application) graph(compileTimeValues map[string]string) (graph *pipes.G
 // generate sets the application's output, unless it reports an error.
 func (v *conversion) generate(a *application, graph *pipes.Graph) {
 	defer survive(a.source, &a.diags)
-	a.output = target.Node(graph, a.file, &a.diags)
+	if !graph.Function && isGraphFile(a.source) {
+		defer refuseDamaged(a)
+	}
+	options := v.options
+	options.Bindings = target.Bindings{Specifier: a.bindingsURL, File: v.bound}
+	if a.output = target.Generate(graph, a.file, options, &a.diags); a.output != nil {
+		a.file, a.unbound = a.output.Main, a.output.Unbound
+	}
 }
 
 // survive, when deferred, turns a panic into an error in a file, so that it stops nothing else.

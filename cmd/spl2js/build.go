@@ -17,11 +17,12 @@ import (
 )
 
 type buildCommand struct {
-	Args []string `arg:"" optional:"" name:"path" predictor:"path" help:"A .spl file, or a folder of any number of projects (default: .); or name=value, a compile-time value."`
+	Args []string `arg:"" optional:"" name:"path" predictor:"path" help:"A .spl file, a Pipes .json graph, or a folder of any number of projects (default: .); or name=value, a compile-time value."`
 	selection
 	Output string `short:"o" name:"output-directory" aliases:"output-dir" default:"output" placeholder:"DIR" predictor:"path" help:"Where to write (default: output)."`
 	Data   string `name:"data-directory" aliases:"data-dir" placeholder:"DIR" predictor:"path" help:"The applications' default data directory."`
 	conversion
+	targetFlag
 	Force     bool `help:"Replace files that were edited, or that spl2js did not write."`
 	Watch     bool `help:"Build again whenever the input changes."`
 	CleanOnly bool `short:"C" name:"clean-and-suppress" help:"Remove what earlier builds wrote, and build nothing."`
@@ -86,6 +87,10 @@ func (b *buildCommand) build(found *findings, said map[string]string, c console)
 	if len(found.apps) == 0 {
 		c.show(found.Problems...)
 		return b.notFound(found, c)
+	}
+	b.options.Target = b.Target
+	if err := b.loadBlocks(c); err != nil {
+		return err
 	}
 	present := ""
 	if exists(b.bindingsFile()) {

@@ -10,9 +10,10 @@ import (
 )
 
 type checkCommand struct {
-	Args []string `arg:"" optional:"" name:"path" predictor:"path" help:"A .spl file, or a folder of any number of projects (default: .); or name=value, a compile-time value."`
+	Args []string `arg:"" optional:"" name:"path" predictor:"path" help:"A .spl file, a Pipes .json graph, or a folder of any number of projects (default: .); or name=value, a compile-time value."`
 	selection
 	conversion
+	targetFlag
 	Syntax bool `help:"Check the syntax only."`
 	JSON   bool `name:"json" help:"Print the diagnostics as JSON, on standard output."`
 }
@@ -37,6 +38,10 @@ func (k *checkCommand) Run(c console) error {
 	if err := k.readBindings(k.Bindings, c); err != nil {
 		return err
 	}
+	k.options.Target = k.Target
+	if err := k.loadBlocks(c); err != nil {
+		return err
+	}
 	diags := &diag.List{}
 	diags.Add(found.Problems...)
 	if !k.Syntax {
@@ -46,6 +51,13 @@ func (k *checkCommand) Run(c console) error {
 			}
 			app.output = nil
 		}, func(app *application) { diags.Add(app.diags.Sorted()...) })
+	} else {
+		for _, app := range found.apps {
+			if app.program == nil {
+				app.graph(nil)
+				diags.Add(app.diags.Sorted()...)
+			}
+		}
 	}
 	if k.Main == "" || k.Syntax {
 		diags.Add(found.syntaxErrors()...)

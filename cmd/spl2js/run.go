@@ -18,7 +18,7 @@ import (
 )
 
 type runCommand struct {
-	Path string   `arg:"" predictor:"path" help:"A .spl file or a project."`
+	Path string   `arg:"" predictor:"path" help:"A .spl file, a project or a Pipes graph."`
 	Args []string `arg:"" optional:"" name:"name=value" help:"A compile-time value."`
 	selection
 	Data       string   `short:"d" name:"data-directory" placeholder:"DIR" predictor:"path" help:"Where relative file names lead (default: the project's data folder, or else the current one)."`
@@ -27,18 +27,22 @@ type runCommand struct {
 	LogLevel   string   `placeholder:"LEVEL" help:"How much of the application's log to print."`
 	TraceLevel string   `placeholder:"LEVEL" help:"How much of the application's trace to print."`
 	conversion
+	document
 }
 
 func (*runCommand) Help() string {
 	return `Examples:
 
 	spl2js run Main.spl
-	spl2js run project/ -M sample::Main -d data -P limit=30 -k 60`
+	spl2js run project/ -M sample::Main -d data -P limit=30 -k 60
+	spl2js run graph.json --input customer.json`
 }
 
 // Validate is called by the parser of the command line.
-func (r *runCommand) Validate() error {
-	for _, arg := range slices.Concat(r.Args, r.Values) {
+func (r *runCommand) Validate() error { return requireValues(slices.Concat(r.Args, r.Values)) }
+
+func requireValues(args []string) error {
+	for _, arg := range args {
 		if strings.IndexByte(arg, '=') < 1 {
 			return fmt.Errorf("expected name=value, found %q", arg)
 		}
@@ -58,7 +62,13 @@ func (r *runCommand) Run(c console) error {
 		app.bindingsURL = project.FileURL(r.Bindings)
 	}
 	_, r.compileTimeValues = splitValues(r.Args)
+	if err := r.loadBlocks(c); err != nil {
+		return err
+	}
 	if graph := app.graph(r.compileTimeValues); graph != nil {
+		if graph.Function || r.isGiven() {
+			return r.call(app, graph, c)
+		}
 		r.generate(app, graph)
 	}
 	if c.show(app.diags.Sorted()...); app.output == nil {

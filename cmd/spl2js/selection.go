@@ -33,13 +33,22 @@ func (s *selection) find(paths []string) (*findings, error) {
 	for _, list := range s.Toolkits {
 		toolkitPath = append(toolkitPath, filepath.SplitList(list)...)
 	}
-	estate, err := project.Load(paths, toolkitPath)
+	estate, err := project.Load(slices.DeleteFunc(slices.Clone(paths), isGraphFile), toolkitPath)
 	if err != nil {
 		return nil, err
 	}
 	found := &findings{Estate: estate, paths: paths}
 	for _, main := range s.choose(found) {
 		found.apps = append(found.apps, newApplication(estate, main))
+	}
+	for _, path := range paths {
+		if isGraphFile(path) {
+			source, err := readSource(path)
+			if err != nil {
+				return nil, err
+			}
+			found.apps = append(found.apps, graphApplication(source))
+		}
 	}
 	found.layOut()
 	return found, nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -36,7 +37,7 @@ func (b *buildCommand) watch(found *findings, c console) error {
 	said, paths := map[string]string{}, found.paths
 	for {
 		if err == nil {
-			for _, folder := range append(found.watched(), filepath.Dir(b.bindingsFile())) {
+			for _, folder := range append(found.watched(), filepath.Dir(b.bindingsFile()), filepath.Dir(cmp.Or(b.Blocks, b.bindingsFile()))) {
 				if err := watcher.Add(folder); err != nil && exists(folder) {
 					return err
 				}

@@ -168,6 +168,8 @@ func (o *bound) callback(hint string, params []string, result func(*compiler.Bod
 		b.Substitute = func(e *code.Expr) (js.Expr, bool) { return o.substitute(b, e) }
 		b.Line("return $0", result(b, params))
 	})
-	r.OnWait(func() { o.Errorf(o.Pos, "unsupported", "`block` cannot be called in the parameters or outputs of an operator that needs a binding") })
+	r.OnWait(func() {
+		o.Errorf(o.Pos, "unsupported", "`block` cannot be called in the parameters or outputs of an operator that needs a binding")
+	})
 	return js.Name(r.Name)
 }

@@ -1,4 +1,3 @@
-// Package target makes the files of a compiled graph, for one way of running it.
 package target
 
 import (
@@ -9,33 +8,24 @@ import (
 	"strings"
 
 	"github.com/spl2js/spl2js/compiler"
-	"github.com/spl2js/spl2js/compiler/blocks"
+	"github.com/spl2js/spl2js/compiler/bindings"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/compiler/runtime"
 	"github.com/spl2js/spl2js/pipes"
 	"github.com/spl2js/spl2js/pipes/diag"
 )
 
-// Output is what one application turns into.
-type Output struct {
-	// Files maps slash-separated paths within the output folder to contents.
-	Files map[string][]byte
-	// Modules names the runtime modules that the files import.
-	Modules []string
-	// Needs lists what the user must supply before the application can run.
-	Needs []string
-}
-
-// Node makes a program for `node FILE`, where file is its path within the output folder.
+// program makes a program for `node FILE`, where file is its path within the output folder.
 // It returns nil if it reports an error.
-func Node(graph *pipes.Graph, file string, diags *diag.List) *Output {
+func program(graph *pipes.Graph, file string, options Options, diags *diag.List) *Output {
 	before := diags.Errors()
-	app := compiler.Compile(graph, blocks.Find, diags)
+	app := compiler.Compile(graph, bindings.Fallback(options.blocks()), diags)
+	unbound := options.Bindings.File.Lacks(app.Module.Bindings())
 	factory := app.Module.Global(js.Camel("create", graph.Name[strings.LastIndexByte(graph.Name, ':')+1:]))
 
 	w := app.Module.NewWriter()
 	w.Pos = graph.Pos
-	w.Line("export const application = $0", describe(graph, factory, app.Needs))
+	w.Line("export const application = $0", describe(graph, factory, app))
 	w.Blank()
 	w.Comment(graph.Comments...)
 	w.Open("function $0(app)", factory)
@@ -50,11 +40,14 @@ func Node(graph *pipes.Graph, file string, diags *diag.List) *Output {
 		return nil
 	}
 
-	head := app.Module.NewWriter()
-	head.Comment(graph.Name + ", converted from " + graph.Pos.Source.Name + " by spl2js.")
-	for _, module := range printed.Modules() {
-		head.Line("import * as $0 from $1", module, js.Quote(toRoot(file)+runtimeFolder+module+".mjs"))
+	head := title(app.Module, graph)
+	importRuntime(head, printed, file)
+	bindings.Import(head, options.Bindings.Specifier)
+	needs := slices.Clone(app.Needs)
+	for _, binding := range unbound {
+		needs = append(needs, binding.Name)
 	}
+	slices.Sort(needs)
 	printed.Prepend(head.Print())
 	name := path.Base(file)
 	return &Output{
@@ -62,12 +55,12 @@ func Node(graph *pipes.Graph, file string, diags *diag.List) *Output {
 			file:          []byte(printed.Text + "//# sourceMappingURL=" + url.PathEscape(name) + ".map\n"),
 			file + ".map": printed.SourceMap(name),
 		},
-		Modules: printed.Modules(), Needs: app.Needs,
+		Main: file, Modules: printed.Modules(), Needs: needs, Unbound: unbound,
 	}
 }
 
 // describe gives the runtime's Definition of the application.
-func describe(graph *pipes.Graph, factory string, needs []string) js.Expr {
+func describe(graph *pipes.Graph, factory string, app *compiler.Application) js.Expr {
 	fields := []js.Field{{Name: "name", Value: js.Quote(graph.Name)}}
 	var submissions, missing []js.Expr
 	for _, value := range graph.Submissions {
@@ -76,7 +69,7 @@ func describe(graph *pipes.Graph, factory string, needs []string) js.Expr {
 			js.Field{Name: "required", Value: js.Bool(value.Default == nil)},
 		))
 	}
-	for _, need := range needs {
+	for _, need := range app.Needs {
 		missing = append(missing, js.Quote(need))
 	}
 	if submissions != nil {
@@ -89,10 +82,23 @@ func describe(graph *pipes.Graph, factory string, needs []string) js.Expr {
 		}
 		fields = append(fields, js.Field{Name: "dataDirectories", Value: js.Array(folders...)})
 	}
+	needs := bindings.Missing(app.Module)
 	if missing != nil {
-		fields = append(fields, js.Field{Name: "needs", Value: js.Array(missing...)})
+		if needs.Text != "" {
+			missing = append(missing, js.F("...$0", needs))
+		}
+		needs = js.Array(missing...)
+	}
+	if needs.Text != "" {
+		fields = append(fields, js.Field{Name: "needs", Value: needs})
 	}
 	return js.Object(append(fields, js.Field{Name: "create", Value: js.Name(factory)})...)
+}
+
+func importRuntime(head *js.Writer, printed *js.Printed, file string) {
+	for _, module := range printed.Modules() {
+		head.Line("import * as $0 from $1", module, js.Quote(toRoot(file)+runtimeFolder+module+".mjs"))
+	}
 }
 
 // toRoot is the relative URL of the output folder from a file in it.

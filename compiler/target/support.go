@@ -17,8 +17,12 @@ func Support(modules []string) map[string][]byte {
 		files[runtimeFolder+module.Name+".mjs"] = []byte(module.Text)
 	}
 	if len(packages) > 0 {
-		text, _ := json.MarshalIndent(map[string]any{"private": true, "type": "module", "dependencies": packages}, "", "  ")
-		files["package.json"] = append(text, '\n')
+		files["package.json"] = manifest(packages)
 	}
 	return files
+}
+
+func manifest(packages map[string]string) []byte {
+	text, _ := json.MarshalIndent(map[string]any{"private": true, "type": "module", "dependencies": packages}, "", "  ")
+	return append(text, '\n')
 }
