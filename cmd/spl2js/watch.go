@@ -35,13 +35,27 @@ func (b *buildCommand) watch(found *findings, c console) error {
 		return err
 	}
 	said, paths := map[string]string{}, found.paths
+	reread := func() {
+		var next *findings
+		if next, err = b.find(paths); err == nil {
+			found = next
+		}
+	}
 	for {
+		known := len(watcher.WatchList())
 		if err == nil {
 			for _, folder := range append(found.watched(), filepath.Dir(b.bindingsFile()), filepath.Dir(cmp.Or(b.Blocks, b.bindingsFile()))) {
 				if err := watcher.Add(folder); err != nil && exists(folder) {
 					return err
 				}
 			}
+		}
+		// A folder may have changed between being read and being watched.
+		if len(watcher.WatchList()) > known {
+			reread()
+			continue
+		}
+		if err == nil {
 			err = b.build(found, said, c)
 		}
 		if _, explained := errors.AsType[exitStatus](err); err != nil && !explained {
@@ -51,10 +65,7 @@ func (b *buildCommand) watch(found *findings, c console) error {
 		if !b.awaitChange(watcher, found, interrupted.Done(), c.closed) {
 			return nil
 		}
-		var next *findings
-		if next, err = b.find(paths); err == nil {
-			found = next
-		}
+		reread()
 	}
 }
 
@@ -84,9 +95,10 @@ func (b *buildCommand) awaitChange(watcher *fsnotify.Watcher, found *findings, i
 			if (!ours || project.Contains(b.bindingsFile(), event.Name)) && event.Op != fsnotify.Chmod && !strings.HasPrefix(filepath.Base(event.Name), ".") {
 				settled = time.After(settleTime)
 			}
-		case <-watcher.Errors:
-			// Events were lost, so anything may have changed.
-			settled = time.After(settleTime)
+		case err := <-watcher.Errors:
+			if errors.Is(err, fsnotify.ErrEventOverflow) {
+				settled = time.After(settleTime)
+			}
 		case <-settled:
 			return true
 		case <-interrupted:

@@ -63,11 +63,15 @@ func (p *Program) best(name string, wanted []Dependency) *Toolkit {
 			"the toolkit `%s` is needed in version %s, but %s has version %s", name, wanted[i].Versions, best.Root, best.Version).
 			Hint("name a version that fits with -t, or widen the range")
 		// With only one version at hand, the user's choice is plain.
-		if !slices.ContainsFunc(p.estate.byName[name], func(t *Toolkit) bool { return t.Version != best.Version }) {
+		if !p.estate.hasOtherVersion(best) {
 			warning(p.conflicts[best])
 		}
 	}
 	return best
+}
+
+func (e *Estate) hasOtherVersion(toolkit *Toolkit) bool {
+	return slices.ContainsFunc(e.byName[toolkit.Title()], func(t *Toolkit) bool { return t.Version != toolkit.Version })
 }
 
 // admits reports whether a toolkit has the version of its name that the application gets.

@@ -110,6 +110,7 @@ func TestVersions(t *testing.T) {
 		{[]string{"lib [1.0.0,2.0.0)"}, "kits/1.10.0"},
 		{[]string{"lib [1.0, 1.9]"}, "kits/1.9.0"},
 		{[]string{"lib (1.9.0,1.10.0)"}, "kits/2.0.0 error"},
+		{[]string{"lib <garbled"}, "kits/2.0.0 error"},
 		{[]string{"absent 1.0", "lib 1.0.0", "strict 1.0.0"}, "kits/1.9.0"},
 	} {
 		files := map[string]string{

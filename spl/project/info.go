@@ -68,7 +68,8 @@ func (t *Toolkit) readDescription() (problems []*diag.Diagnostic) {
 			return "", false
 		}
 		d := readXML(path, into)
-		if d != nil {
+		if t.garbled = (diag.Pos{}); d != nil {
+			t.garbled = d.Pos
 			problems = append(problems, warning(d).Hint("the toolkit is used without the name, version and dependencies that this would give"))
 		}
 		return path, d == nil

@@ -41,6 +41,10 @@ func (p *Program) Conflicts() []*diag.Diagnostic {
 		if d := p.conflicts[toolkit]; d != nil {
 			found = append(found, d)
 		}
+		if own := p.Toolkits[0]; own.garbled.Source != nil && p.estate.hasOtherVersion(toolkit) {
+			found = append(found, new(diag.List).Errorf(own.garbled, "toolkit-version",
+				"this file cannot be read, so it is not known which version of `%s` is meant", toolkit.Title()))
+		}
 	}
 	return found
 }

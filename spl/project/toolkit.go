@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/spl/syntax"
 )
 
@@ -22,6 +23,8 @@ type Toolkit struct {
 	folder string
 	// marked is set if there is an info.xml or a toolkit.xml.
 	marked bool
+	// garbled is the place of a description that cannot be read.
+	garbled diag.Pos
 	// onPath is set if the toolkit path names the toolkit or the folder that it lies directly in.
 	onPath bool
 	// hasApplications is set if there is a composite that could be a main one.
