@@ -21,6 +21,7 @@ type inlet struct {
 	// streams overrides the number of final markers that the port waits for.
 	streams js.Expr
 	history js.Expr
+	counts  portCounts
 
 	tuples, markers *js.Routine
 
@@ -70,7 +71,7 @@ func (in *inlet) ownedLevels() int {
 // actsOnMarkers reports whether the port does more with markers than pass them on.
 func (in *inlet) actsOnMarkers() bool {
 	op := in.op
-	return !op.unbound && (in.OnPunct != nil || in.onWindow != nil || in.onFinal != nil || op.onFinish != nil || op.sendsWatermarks())
+	return !op.unbound && (in.OnPunct != nil || in.counts.isKept() || in.onWindow != nil || in.onFinal != nil || op.onFinish != nil || op.sendsWatermarks())
 }
 
 // ignoresMarkers reports whether markers need not be sent to the port at all.
@@ -131,6 +132,7 @@ func (in *inlet) writeTuples() {
 	if in.Tuple != nil {
 		b.Bind(in.Tuple, tuple)
 	}
+	in.counts.add(b, js.Expr{})
 	in.remember(b, tuple)
 	in.catching(b, tuple, func() {
 		in.clause(b, in.OnTuple, in.onTuple != nil, tuple, func(inner *Body, param js.Expr) { inner.Bind(in.Tuple, param) })
@@ -156,6 +158,7 @@ func (in *inlet) writeMarkers() {
 	op := in.op
 	b := op.newBody(in.markers.Body)
 	b.Punct = in.markers.Param("punct")
+	in.counts.add(b, b.Punct)
 	isFinal := js.F("$0 === $1", b.Punct, FinalMarker)
 	if in.streams.Text == "" && len(in.sources) > 1 {
 		in.streams = js.Integer(int64(len(in.sources)))

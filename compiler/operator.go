@@ -89,6 +89,7 @@ func (op *Operator) layOut() {
 }
 
 func (op *Operator) declareWith(block Block) {
+	op.declarePortCounts()
 	op.Setup.Stmts(op.Node.State)
 	for _, stmt := range op.Node.State {
 		if stmt.Var != nil && stmt.Var.Mutable {

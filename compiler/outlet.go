@@ -17,6 +17,7 @@ type outlet struct {
 	consumers []*inlet
 	// closed is set for a port that the logic may end early. It then drops all that follows.
 	closed js.Expr
+	counts portCounts
 	// loans are the arguments of submit that the last consumer gets without a copy.
 	loans map[*code.Expr]bool
 	// time is set if the stream has event time, and source if this operator is where that starts.
@@ -30,7 +31,7 @@ type outlet struct {
 
 // isGuarded reports whether anything must be done around the calls of the consumers.
 func (out *outlet) isGuarded() bool {
-	return out.closed.Text != "" || out.op.catches() || out.generatesWatermarks()
+	return out.closed.Text != "" || out.counts.isKept() || out.op.catches() || out.generatesWatermarks()
 }
 
 func (op *Operator) declareEarlyFinals() {
@@ -94,6 +95,7 @@ func (out *outlet) guard(b *Body, marker js.Expr, serve func()) {
 			b.Line("$0 = $1 === $2", out.closed, marker, FinalMarker)
 		}
 	}
+	out.counts.add(b, marker)
 	out.op.uncatchable(b, serve)
 }
 

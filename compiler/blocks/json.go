@@ -164,7 +164,7 @@ func tupleToJSON(op *compiler.Operator) {
 		text := op.Codec.Apply("json", root.Type, value)
 		if prefix.Text != "" {
 			// IBM's operator takes the prefix off the text, and so off values as well as names.
-			text = js.F("$0.replaceAll($1, $2)", text, js.Interpolate(`"`, prefix), js.Quote(`"`))
+			text = js.F("$0.replaceAll($1, $2)", text, js.F("$0 + $1", js.Quote(`"`), prefix), js.Quote(`"`))
 		}
 		b.Submit(0, carriedOver(op, tuple, map[string]js.Expr{target.Name: codec.Truncate(target.Type, text)}))
 	})

@@ -1,4 +1,5 @@
 // JSON as tupleToJSON, mapToJSON and toJSON write it, which is RapidJSON's way.
+import { digitsOf, isPlain } from "./grisu.mjs";
 
 const NEEDS_ESCAPE = /[^ !#-[\]-\xff]/;
 const ESCAPES = new RegExp(NEEDS_ESCAPE, "g");
@@ -16,8 +17,20 @@ export function string(s) {
 /** @param {number} x */
 export function float(x) {
   if (!Number.isFinite(x)) return "null";
-  if (!Number.isInteger(x)) return String(x);
-  return Math.abs(x) < 1e21 ? `${Object.is(x, -0) ? "-0" : x}.0` : String(x).replace("+", "");
+  if (x === 0) return Object.is(x, -0) ? "-0.0" : "0.0";
+  if (isPlain(Math.abs(x))) return Number.isInteger(x) ? `${x}.0` : String(x);
+  return (x < 0 ? "-" : "") + laidOut(...digitsOf(Math.abs(x)));
+}
+
+/**
+ * @param {string} digits
+ * @param {number} exponent That of the last digit.
+ */
+function laidOut(digits, exponent) {
+  const point = digits.length + exponent;
+  if (point > 21 || point <= -6) return `${digits.replace(/^\d(?=\d)/, "$&.")}e${point - 1}`;
+  if (exponent >= 0) return `${digits.padEnd(point, "0")}.0`;
+  return point > 0 ? `${digits.slice(0, point)}.${digits.slice(point)}` : `0.${digits.padStart(-exponent, "0")}`;
 }
 
 /**

@@ -104,7 +104,7 @@ export function strftime(app, tm, format) {
     const padding = flags && flags.replace(/[#^]/g, "").slice(-1);
     const number = NUMBERS[letter];
     if (number) return padded(number[2](tm, app), number[0], padding || number[1], width);
-    if (letter === "z") return tm.isdst < 0 ? "" : offsetText(tm.gmtoff, padding || "0", width);
+    if (letter === "z") return tm.isdst < 0 ? "" : offsetText(tm.gmtoff, padding, width);
     const longhand = shorthand(app, letter);
     const text = longhand ? strftime(app, tm, longhand) : (WORDS[letter]?.(tm, app) ?? whole);
     return inCase(text, flags, letter).padStart(width, padding === "0" ? "0" : " ");
@@ -119,7 +119,7 @@ export function strftime(app, tm, format) {
 function offsetText(offset, padding, width) {
   const minutes = Math.trunc(Math.abs(offset) / 60);
   const sign = (offset < 0 ? "-" : "+").padStart(width, padding === "0" ? "0" : " ");
-  return sign + padded(Math.trunc(minutes / 60) * 100 + (minutes % 60), 4, padding, width);
+  return sign + padded(Math.trunc(minutes / 60) * 100 + (minutes % 60), 4, padding || "0", width);
 }
 
 /**

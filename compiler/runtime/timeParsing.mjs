@@ -11,7 +11,7 @@ import { instantOf, named } from "./timeZone.mjs";
 
 /** @type {Record<string, [least: number, most: number]>} */
 const RANGES = {
-  C: [0, 99], d: [1, 31], G: [0, 9999], g: [0, 99], H: [0, 23], I: [1, 12], j: [1, 366], M: [0, 59], m: [1, 12],
+  C: [0, 99], d: [1, 31], g: [0, 99], H: [0, 23], I: [1, 12], j: [1, 366], M: [0, 59], m: [1, 12],
   S: [0, 61], U: [0, 53], u: [1, 7], V: [0, 53], W: [0, 53], w: [0, 6], Y: [0, 9999], y: [0, 99],
 };
 /** @type {Record<string, string>} */
@@ -82,6 +82,8 @@ class Reading {
         return this.take("m", this.name(MONTH, MONTHS) + 1);
       case "p":
         return this.take("p", 12 * this.name(/[ap]m/iy, ["AM", "PM"]));
+      case "G":
+        return this.match(/\d+/y) !== null;
       case "s":
         return this.take("s", Number(this.match(/\d+/y)?.[0]));
       case "z":

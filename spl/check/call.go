@@ -222,6 +222,9 @@ func (s *scope) intrinsic(row *builtin.Row, call *code.Expr, e *syntax.Call) *co
 		}
 		return text(s.instance.Name)
 	}
+	if row.Name == "loadAndFormatResource" {
+		return s.message(call, e.Pos)
+	}
 	if folder := s.folderValue(row.Name, e.Pos); folder != nil {
 		return folder
 	}
