@@ -207,3 +207,22 @@ func TestCopiesFollowTheirOriginals(t *testing.T) {
 		t.Errorf("the copies hold %q, and in/ has %v", got, left)
 	}
 }
+
+func TestScaffoldIsWrittenOnce(t *testing.T) {
+	t.Parallel()
+	needing := func(name string) string {
+		return "composite " + name + " { graph stream<int32 n> S = kit::For" + name + "() {} }"
+	}
+	root := tree(t, map[string]string{"A.spl": needing("A"), "B.spl": needing("B")})
+	out := filepath.Join(root, "output")
+	requireContains(t, spl2js("build", root, "-o", out, "-M", "A").requireStatus(t, 0).stderr, "Fill in", "bindings.mjs")
+	scaffold := readFile(t, out, "bindings.mjs")
+	requireContains(t, spl2js("build", root, "-o", out, "--force").requireStatus(t, 0).stderr, furtherStubs)
+	if further := readFile(t, out, furtherStubs); !strings.Contains(further, "kit_ForB") || strings.Contains(further, "kit_ForA") {
+		t.Errorf("only the new stub should be in:\n%s", further)
+	}
+	spl2js("build", "-C", "-o", out, "--force").requireStatus(t, 0)
+	if readFile(t, out, "bindings.mjs") != scaffold || exists(filepath.Join(out, furtherStubs)) {
+		t.Error("the user's file should have stayed as it was, and ours should be gone")
+	}
+}
