@@ -60,6 +60,24 @@ export class CsvReader extends ValueReader {
 
   /** Moves to the next field, and reports whether there is anything in it. */
   stringField() {
+    return this.#entersPlainly(SPACE) || this.#enter();
+  }
+
+  /**
+   * The usual case, kept small: the field starts at once, with a byte above the given one.
+   * @param {number} least
+   */
+  #entersPlainly(least) {
+    const { bytes, separator } = this;
+    let { pos } = this;
+    if (this.#field >= 0 && (bytes[pos++] !== separator || this.#wrapped)) return false;
+    if (bytes[pos] <= least || bytes[pos] === separator) return false;
+    this.#field++;
+    this.#fieldStart = this.pos = pos;
+    return true;
+  }
+
+  #enter() {
     if (this.#field >= 0) {
       if (this.#wrapped) this.#unwrap();
       if (this.#skipBlanks() !== this.separator) this.#missSeparator();
@@ -73,7 +91,11 @@ export class CsvReader extends ValueReader {
 
   /** Like stringField, but also moves into any quotes. */
   field() {
-    if (!this.stringField()) return false;
+    return this.#entersPlainly(QUOTE) || this.#enterQuotes();
+  }
+
+  #enterQuotes() {
+    if (!this.#enter()) return false;
     if (this.bytes[this.pos] !== QUOTE) return true;
     this.pos++;
     this.#wrapped = true;
@@ -81,7 +103,7 @@ export class CsvReader extends ValueReader {
   }
 
   #unwrap() {
-    if (this.#skipBlanks() !== QUOTE) this.expected("a closing quote after the value", this.#fieldStart);
+    if (this.#skipBlanks() !== QUOTE) this.expected("only the value inside the quotes", this.#fieldStart);
     this.pos++;
     this.#wrapped = false;
   }
@@ -125,10 +147,11 @@ export class CsvReader extends ValueReader {
     const own = String.fromCharCode(this.separator);
     const wanted = this.attributes.length;
     const other = USUAL_SEPARATORS.find((separator) => separator !== own && wanted > 1 && fields(separator) >= wanted);
-    const [value] = this.restOfLine(this.#fieldStart).split(own, 1);
     if (other && fields(own) !== wanted) return `if fields are separated by ${quote(other)}, set \`separator: ${quote(other)}\``;
     if (line.startsWith("{") && this.#field === 0) return "if the lines are tuple literals, use `format: txt`";
-    if (this.count === 0 && (fields(own) < wanted || !/^"?[-+.]?\d/.test(value)) && !this.#stoppedAtExtraField()) {
+    const words = line.split(own).map((word) => word.replaceAll('"', "").trim().toLowerCase());
+    const namesAttributes = this.attributes.every((name) => words.includes(name.toLowerCase()));
+    if (namesAttributes || (this.count === 0 && !words.some((word) => /^[-+.]?\d/.test(word)) && !this.#stoppedAtExtraField())) {
       const lines = this.lineAt(start);
       return `if this line is a header, set \`hasHeaderLine: ${lines === 1 ? "true" : `${lines}u`}\``;
     }

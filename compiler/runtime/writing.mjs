@@ -1,5 +1,5 @@
 // Writes values as bytes, through a buffer.
-import { placesFor, scaled, text as floatText } from "./float.mjs";
+import { placesFor, POWERS_OF_TEN, scaled, text as floatText } from "./float.mjs";
 import { quote } from "./rstring.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
@@ -96,49 +96,60 @@ export class Output {
     if (typeof n !== "number") return this.write(String(n));
     if (this.length + NUMBER_ROOM > CAPACITY) this.flush();
     if (n < 0) this.bytes[this.length++] = MINUS;
-    this.#digits(Math.abs(n), 1);
+    this.length = putWhole(this.view, this.length, Math.abs(n));
   }
 
   /** @param {number} x */
   float64(x) {
     const places = placesFor(Math.abs(x), 15);
-    if (places < 0) return this.write(floatText(x));
+    if (places < 0 || places > 15) return this.write(floatText(x));
     if (this.length + NUMBER_ROOM > CAPACITY) this.flush();
-    const { bytes } = this;
+    const { bytes, view } = this;
     if (x < 0) bytes[this.length++] = MINUS;
-    this.#digits(scaled(Math.abs(x), places), places + 1);
-    const point = this.length - places;
-    let end = this.length;
-    while (end > point && bytes[end - 1] === ZERO) end--;
-    for (let i = end; i > point; i--) bytes[i] = bytes[i - 1];
+    const digits = scaled(Math.abs(x), places);
+    const unit = POWERS_OF_TEN[places];
+    const whole = Math.floor(digits / unit);
+    const point = putWhole(view, this.length, whole);
+    // The 1 that keeps the fraction's leading zeros makes way for the point.
+    let end = putWhole(view, point, digits - whole * unit + unit);
     bytes[point] = POINT;
-    this.length = end > point ? end + 1 : point;
+    while (bytes[end - 1] === ZERO) end--;
+    this.length = end === point + 1 ? point : end;
   }
+}
 
-  /**
-   * @param {number} n A safe integer, not negative.
-   * @param {number} least The fewest digits to write.
-   */
-  #digits(n, least) {
-    if (n < 1e8) return this.#smallDigits(n | 0, least);
-    const high = Math.floor(n / 1e8);
-    this.#smallDigits(high | 0, least - 8);
-    this.#smallDigits((n - high * 1e8) | 0, 8);
-  }
+/** The text of each number below 10,000, as four bytes in little-endian order. */
+const FOUR_DIGITS = new Int32Array(10_000);
+for (let n = 0; n < 10_000; n++) FOUR_DIGITS[n] = (n === 0 ? 0x303030 : FOUR_DIGITS[(n / 10) | 0] >> 8) | ((ZERO + (n % 10)) << 24);
 
-  /**
-   * @param {number} n Below 10^8, so that the divisions are of integers.
-   * @param {number} least
-   */
-  #smallDigits(n, least) {
-    const { bytes, length: start } = this;
-    let count = 1;
-    for (let power = 10; power <= n; power *= 10) count++;
-    this.length = start + Math.max(count, least);
-    for (let i = this.length - 1, rest = n; i >= start; i--) {
-      const quotient = (rest / 10) | 0;
-      bytes[i] = ZERO + rest - quotient * 10;
-      rest = quotient;
-    }
-  }
+/**
+ * Writes digits, and returns where they end. It may spoil three bytes beyond.
+ * @param {DataView} view
+ * @param {number} at
+ * @param {number} n A safe integer, not negative.
+ */
+function putWhole(view, at, n) {
+  if (n < 1e8) return putSmall(view, at, n | 0);
+  const high = Math.floor(n / 1e8);
+  const low = (n - high * 1e8) | 0;
+  const middle = (low / 10_000) | 0;
+  const end = putSmall(view, at, high | 0);
+  view.setInt32(end, FOUR_DIGITS[middle], true);
+  view.setInt32(end + 4, FOUR_DIGITS[low - middle * 10_000], true);
+  return end + 8;
+}
+
+/**
+ * @param {DataView} view
+ * @param {number} at
+ * @param {number} n Below 10^8, so that the divisions are of integers.
+ */
+function putSmall(view, at, n) {
+  const high = (n / 10_000) | 0;
+  const first = high === 0 ? n : high;
+  const count = first < 100 ? (first < 10 ? 1 : 2) : first < 1000 ? 3 : 4;
+  view.setInt32(at, FOUR_DIGITS[first] >> (32 - 8 * count), true);
+  if (high === 0) return at + count;
+  view.setInt32(at + count, FOUR_DIGITS[n - high * 10_000], true);
+  return at + count + 4;
 }

@@ -6,6 +6,7 @@ import { BinaryReader } from "../binary.mjs";
 import { BlobOutput } from "../blobWriting.mjs";
 import { BlobDecompressor, compressing } from "../compression.mjs";
 import { CsvReader } from "../csv.mjs";
+import { text as floatText } from "../float.mjs";
 import { LineReader, TxtReader } from "../lines.mjs";
 
 const app = { host: { log() {} } };
@@ -110,3 +111,17 @@ for (const [algorithm, unpack] of Object.entries({ gzip: gunzipSync, zlib: infla
     }
   });
 }
+
+test("numbers written as bytes have their usual text", () => {
+  const output = new BlobOutput();
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  for (let i = 0; i < 20_000; i++) {
+    const power = 10 ** (Math.floor(random() * 22) - 6);
+    const x = [(random() - 0.5) * power, power, power * (1 - 2 ** -52), Math.round(random() * 1e4) / 100][i % 4];
+    output.float64(x);
+    output.char(" ");
+    output.integer(Math.trunc(x) + 0);
+    assert.equal(output.take(), `${floatText(x)} ${Math.trunc(x) + 0}`);
+  }
+});
