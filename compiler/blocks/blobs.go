@@ -40,7 +40,7 @@ func parseBlobs(op *compiler.Operator) {
 			op.Errorf(pos, "misplaced", "a record may span several input tuples, so the output clause of Parse cannot read one")
 		}
 	}
-	// op.Exclusive()
+	op.Exclusive()
 	op.Setup.Line("$0.start($1)", r.input, js.Quote(op.Name))
 	submitRecords := op.Func(op.Named("submit records"), nil, func(b *compiler.Body, _ []js.Expr) { r.submitRecords(b, map[string]js.Expr{}) })
 	r.onTuple(func(b *compiler.Body, tuple js.Expr) {
@@ -87,7 +87,7 @@ func compress(op *compiler.Operator) {
 	if !requireAttributes(op, op.Outputs[0].Name, op.Outputs[0].Type, schema.Blob) {
 		return
 	}
-	// op.Exclusive()
+	op.Exclusive()
 	var open js.Expr
 	if perWindow {
 		open = op.State("open", js.Bool(true))
@@ -123,7 +123,7 @@ func decompress(op *compiler.Operator) {
 	if !requireAttributes(op, op.Outputs[0].Name, op.Outputs[0].Type, schema.Blob) {
 		return
 	}
-	// op.Exclusive()
+	op.Exclusive()
 	if perTuple {
 		op.OnTuple(0, func(b *compiler.Body, tuple js.Expr) {
 			submitBlob(op, b, b.Const("unpacked", b.Wait(js.F("$0.whole($1)", stream, blob(b, tuple)))))

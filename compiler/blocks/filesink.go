@@ -57,8 +57,14 @@ func (f *fileWriter) declareFile() {
 	if action := op.Word("writeFailureAction", "terminate"); action != "terminate" {
 		onFailure = js.Quote(action)
 	}
+	var moveTo js.Expr
+	if e := op.Param("moveFileToDirectory"); e != nil && f.closeMode == "never" && len(op.Outputs) == 0 {
+		op.Warnf(e.Pos, "ibm-slip", "without a `closeMode` or an output, the file is never moved, here as on IBM Streams")
+	} else {
+		moveTo = op.Setting("moveFileToDirectory")
+	}
 	appends := op.Setting("append")
-	features := []js.Field{option("moveTo", op.Setting("moveFileToDirectory")), option("filter", f.filter()), option("onFailure", onFailure)}
+	features := []js.Field{option("moveTo", moveTo), option("filter", f.filter()), option("onFailure", onFailure)}
 	f.plain = f.closeMode == "never" && !f.perTuple && len(op.Outputs) == 0 && optionsOf(append([]js.Field{}, features...)...) == nil
 	if f.id = js.Integer(0); f.closeMode != "never" && !f.isPlainName() {
 		f.id = js.F("$0++", op.State("file number", js.Integer(0)))
@@ -71,7 +77,7 @@ func (f *fileWriter) declareFile() {
 		f.output = op.Const("file", js.F("app.openOutput($0)", args))
 		return
 	}
-	// op.Exclusive()
+	op.Exclusive()
 	f.output = op.Const("file", construct("@fileWriting.OutputFile", append(features, option("append", appends))...))
 	if !f.perTuple && f.closeMode != "dynamic" {
 		f.open(op.Setup, f.fileName(op.Setup))

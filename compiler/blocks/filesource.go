@@ -39,7 +39,7 @@ func fileSource(op *compiler.Operator) {
 	op.Task("read", func(b *compiler.Body) {
 		sleep(b, delay)
 		f.read(b, name)
-		b.FinishSource(false)
+		b.FinishSource(f.endsWithFile() && !f.markers)
 	})
 }
 
@@ -48,7 +48,7 @@ func (f *fileReader) readNamedFiles(delay js.Expr) {
 	if !requireAttributes(op, input.Name, input.Type, schema.Rstring) {
 		return
 	}
-	// op.Exclusive()
+	op.Exclusive()
 	var started js.Expr
 	if delay.Text != "" {
 		started = op.State("started", js.Bool(false))
@@ -97,11 +97,19 @@ func (f *fileReader) readOpenFile(b *compiler.Body, name js.Expr) {
 		f.readAll(b, f.file, functions, false)
 	}
 	b.Line("$0.close()", f.file)
+	if f.endsWithFile() {
+		return
+	}
 	b.Line("if (app.stopping) return")
 	if f.disposes {
 		b.Line("$0.dispose()", f.file)
 	}
 	f.endStream(b)
+}
+
+// endsWithFile reports whether nothing comes between the file's last record and the source's end.
+func (f *fileReader) endsWithFile() bool {
+	return len(f.op.Inputs) == 0 && len(f.op.Outputs) == 1 && !f.disposes && f.ignoresErrors.Text == ""
 }
 
 func (f *fileReader) submitStatus(b *compiler.Body) {

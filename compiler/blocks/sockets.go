@@ -135,7 +135,7 @@ func tcpSink(op *compiler.Operator) {
 			return
 		}
 	}
-	// op.Exclusive()
+	op.Exclusive()
 	w.output = op.Const("socket", construct("@tcp.TcpOutput", options...))
 	ready := func(b *compiler.Body) js.Expr {
 		return js.F("$0.ready || $1", w.output, b.Wait(js.F("$0.waitUntilReady()", w.output)))
@@ -175,7 +175,7 @@ func udpSink(op *compiler.Operator) {
 	w := newRecordWriter(op)
 	w.recordEnd = ""
 	options := append(clientPlace(op), option("filter", w.filter()), option("bufferSize", op.Setting("sendBufferSize")), option("timeToLive", op.Setting("timeToLive")))
-	// op.Exclusive()
+	op.Exclusive()
 	w.output = op.Const("socket", construct("@udp.UdpOutput", options...))
 	send := func(b *compiler.Body, write func()) {
 		write()

@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { constants } from "node:os";
 import { resolve } from "node:path";
-import { attempt, directory, errnoOf, move, native, within } from "./paths.mjs";
+import { absolute, attempt, directory, errnoOf, move, native, within } from "./paths.mjs";
 
 /** @import { BigIntStats } from "node:fs" */
 /** @import { Application } from "./running.mjs" */
@@ -32,9 +32,9 @@ export class Directory {
    * @param {Options} options
    */
   constructor(app, options) {
+    this.host = app.host;
     this.options = options;
-    this.path = directory(app.host, options.directory);
-    this.moveTo = options.moveTo === undefined ? undefined : directory(app.host, options.moveTo);
+    this.path = absolute(app.host, options.directory);
   }
 
   /** The regular files that the options allow. */
@@ -66,22 +66,26 @@ export class Directory {
   *scan(seen) {
     const files = this.#list();
     for (const name of seen.keys()) if (!files.has(name)) seen.delete(name);
-    const { byName, descending } = this.options;
+    const { byName, descending, moveTo } = this.options;
+    const destination = moveTo === undefined ? undefined : directory(this.host, moveTo);
     const fresh = [...files].filter(([name, status]) => (seen.get(name) ?? -1n) < status.ctimeNs);
     fresh.sort(([a, aStatus], [b, bStatus]) => (byName ? 0 : order(aStatus.ctimeNs, bStatus.ctimeNs)) || order(a, b));
     for (const [name, status] of descending ? fresh.reverse() : fresh) {
-      const path = this.#claim(name);
+      const path = this.#claim(name, destination);
       if (path === undefined) continue;
       seen.set(name, status.ctimeNs);
       yield this.#describe(name, path, status);
     }
   }
 
-  /** @param {string} name */
-  #claim(name) {
+  /**
+   * @param {string} name
+   * @param {string | undefined} moveTo
+   */
+  #claim(name, moveTo) {
     const path = within(this.path, name);
     try {
-      return this.moveTo === undefined ? path : move(path, this.moveTo);
+      return moveTo === undefined ? path : move(path, moveTo);
     } catch (error) {
       // Another scanner may have taken it first.
       if (errnoOf(error) !== constants.errno.ENOENT || statSync(native(path), { throwIfNoEntry: false })) throw error;

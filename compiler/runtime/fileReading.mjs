@@ -37,6 +37,8 @@ export class InputFile {
   /** @param {string} name */
   open(name) {
     this.close();
+    // The file may be one that a sink of this application has written.
+    this.app.flush();
     this.path = absolute(this.app.host, name);
     this.name = decode(this.path);
     this.#length = this.errno = 0;

@@ -113,7 +113,7 @@ class Endpoint {
    * @param {unknown} cause
    */
   lose(peer, cause) {
-    const error = refusal(`go on with the connection to ${peer}`, cause);
+    const error = refusal(`keep the connection to ${peer}`, cause);
     if (this.connectionsLeft === 0) throw uncatchable(error);
     this.app.host.log(`warning: ${error.message}; waiting for another`);
   }
@@ -197,6 +197,8 @@ export class TcpOutput extends Output {
   #warned = false;
   /** @type {(() => void)[]} */
   #waiters = [];
+  #leaving = Promise.resolve();
+  #patience = new AbortController();
 
   /**
    * @param {Application} app
@@ -210,7 +212,11 @@ export class TcpOutput extends Output {
     this.endpoint = new Endpoint(app, options);
     this.endpoint.onDelay = () => this.#change();
     app.keepFlushed(this);
-    app.onClose(() => this.#hangUp(AbortSignal.timeout(LINGER)));
+    app.onClose(async () => {
+      const timer = setTimeout(() => this.#patience.abort(), LINGER);
+      this.endpoint.connectionsLeft = 0;
+      await this.#hangUp().finally(() => clearTimeout(timer));
+    });
   }
 
   get connected() {
@@ -314,16 +320,24 @@ export class TcpOutput extends Output {
     yield this.#hangUp();
   }
 
-  /** @param {AbortSignal} [signal] */
-  async #hangUp(signal) {
+  #hangUp() {
     const socket = this.#socket;
-    if (!socket) return;
-    this.close();
-    [this.#socket, this.sink] = [undefined, NOWHERE];
+    if (socket) {
+      this.close();
+      [this.#socket, this.sink] = [undefined, NOWHERE];
+      this.#leaving = this.#letDrain(socket);
+    }
+    return this.#leaving;
+  }
+
+  /** @param {Socket} socket */
+  async #letDrain(socket) {
+    const { signal } = this.#patience;
     try {
       await finished(socket, { readable: false, signal });
     } catch (cause) {
-      this.endpoint.lose(this.#peer, cause);
+      if (signal.aborted) this.app.host.log(`warning: ${this.#peer} did not take the last bytes before the shutdown`);
+      else this.endpoint.lose(this.#peer, cause);
     } finally {
       socket.destroy();
     }

@@ -178,7 +178,7 @@ export class UdpOutput extends BlobOutput {
       });
     });
     // A turn of the host lets a source in this application take the burst before its buffer overflows.
-    if (++this.#sent % BURST === 0) yield this.#lastSend.then(this.app.host.clock.turn);
+    if (++this.#sent % BURST === 0) yield* this.app.complete(this.#lastSend.then(() => this.app.host.clock.turn()));
     this.#requireSent();
   }
 }
