@@ -34,7 +34,7 @@ func directoryScan(op *compiler.Operator) {
 	op.Task("scan", func(b *compiler.Body) {
 		sleep(b, delay)
 		b.Open("while (!app.stopping)")
-		started, file := b.Const("started", js.F("app.host.clock.now()")), js.Name(b.Local("file"))
+		started, file := b.Const("started", js.F("app.now()")), js.Name(b.Local("file"))
 		b.Open("for (const $0 of $1.scan($2))", file, directory, seen)
 		b.Substitute = func(e *code.Expr) (js.Expr, bool) {
 			return js.Property(file, js.Camel(e.Name)), e.Op == code.OutputFunction
@@ -43,7 +43,7 @@ func directoryScan(op *compiler.Operator) {
 		b.GiveWay()
 		b.Line("if (app.stopping) return")
 		b.Close()
-		sleep(b, js.F("$0 + $1 - app.host.clock.now()", started, period))
+		sleep(b, js.F("$0 + $1 - app.now()", started, period))
 		b.Close()
 	})
 }

@@ -127,7 +127,7 @@ func (f *fileWriter) declareTimer(period js.Expr) {
 	f.opened = op.Const("opened", js.F("new @scheduler.Signal()"))
 	expire := op.Entry(op.Named("expire"), func(b *compiler.Body) { b.If(f.ifOpen(), func() { f.close(b) }) })
 	op.Timer("time", func(b *compiler.Body) {
-		b.Open("for (;;)")
+		b.Open("while (!app.stopping)")
 		b.Line("while (!$0.isOpen) yield $1", f.output, f.opened)
 		sleep(b, period)
 		b.Do(b.Invoke(expire))

@@ -38,7 +38,7 @@ func newRecordWriter(op *compiler.Operator) *recordWriter {
 		w.recordEnd = ""
 	}
 	if w.delayed {
-		w.lastTime = op.State("last write", js.F("app.host.clock.now()"))
+		w.lastTime = op.State("last write", js.F("app.now()"))
 	}
 	return w
 }
@@ -117,7 +117,7 @@ func (w *recordWriter) writeDelay(b *compiler.Body) {
 	if !w.delayed {
 		return
 	}
-	now := b.Const("now", js.F("app.host.clock.now()"))
+	now := b.Const("now", js.F("app.now()"))
 	if delay := js.F("$0 - $1", now, w.lastTime); w.name == "bin" {
 		b.Line("@binary.writeFloat64($0, $1)", w.output, delay)
 	} else {

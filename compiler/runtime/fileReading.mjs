@@ -75,7 +75,7 @@ export class InputFile {
       const count = typeof pending === "number" ? pending : yield pending;
       this.#length += count;
       if (count > 0) return this.#buffer.subarray(0, count);
-      if (!this.hot || this.#isTruncated()) break;
+      if (!this.hot || this.app.stopping || this.#isTruncated()) break;
       yield* this.app.sleep(HOT_PERIOD);
     }
     this.broken = this.hot;
