@@ -1,6 +1,5 @@
 // The functions of spl.file. Each sets err to 0, to an errno, or to EOF. A relative name starts from
 // the current folder, not from the data directory.
-import { randomBytes } from "node:crypto";
 import { closeSync, fstatSync, lstatSync, mkdirSync, openSync, rmdirSync, statSync, unlinkSync } from "node:fs";
 import { NUMBERS } from "./errno.mjs";
 import { SplError, uncatchable } from "./errors.mjs";
@@ -90,7 +89,7 @@ export function remove(name, err) {
 export function mktemp(template) {
   if (!template.endsWith("XXXXXX")) return "";
   for (const err = { value: NUMBERS.EEXIST }; err.value === NUMBERS.EEXIST; ) {
-    const name = template.slice(0, -6) + randomBytes(6).toString("base64").replace(/\W/g, "x").slice(0, 6);
+    const name = template.slice(0, -6) + Math.floor(Math.random() * 36 ** 6).toString(36).padStart(6, "0");
     reporting(err, undefined, () => closeSync(openSync(native(name), "wx", 0o600)));
     if (err.value === 0) return name;
   }
@@ -104,6 +103,8 @@ export function mktemp(template) {
  * @param {Err} err
  */
 export function open(app, name, mode, err) {
+  // The file may be one that a sink has written.
+  app.flush();
   return reporting(err, 0, () => {
     const table = tableOf(app);
     table.streams.set(++table.opened, new Stream(name, mode));
@@ -173,6 +174,7 @@ export function clearEnd(app, file) {
  * @param {string[]} allowed
  */
 function statusOf(app, file, what, allowed) {
+  app.flush();
   const status = typeof file === "string" ? statSync(native(file), { bigint: true }) : fstatSync(streamOf(app, file).fd, { bigint: true });
   return allowed.includes(what) ? status : refuse("EINVAL");
 }

@@ -33,20 +33,20 @@ export function locale({ host: { environment } }, category) {
 }
 
 /**
- * The operator's index in each region around it, innermost first.
+ * The operator's global index in each region around it, innermost first.
  * @param {Channel} channel
  * @returns {number[]}
  */
-export function allChannels({ localIndex, outer }) {
-  return outer ? [localIndex, ...allChannels(outer)] : [localIndex];
+export function allChannels({ index, outer }) {
+  return outer ? [index, ...allChannels(outer)] : [index];
 }
 
 /**
  * @param {Channel} channel
  * @returns {number[]}
  */
-export function allWidths({ localCount, outer }) {
-  return localCount === 0 ? [] : [localCount, ...(outer ? allWidths(outer) : [])];
+export function allWidths({ count, outer }) {
+  return count === 0 ? [] : [count, ...(outer ? allWidths(outer) : [])];
 }
 
 /**
