@@ -19,22 +19,22 @@ const NUMERAL = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 const SEVERITY = ["FOUND", "FOUND_CAST", "FOUND_WRONG_TYPE", "FOUND_NULL"];
 const MAX_PATHS = 1000;
 
-/** @type {WeakMap<Application, Map<string, Tree>>} */
+/** @type {WeakMap<Operator, Map<string, Tree>>} IBM compiles a set of these into each operator. */
 const documents = new WeakMap();
 /** @type {Map<string, string[] | string>} The steps of recent paths, or what is wrong with them. */
 const paths = new Map();
 
 /**
  * Leaves the status and the offset alone unless it fails.
- * @param {Application} app
+ * @param {Operator} operator
  * @param {string} text
  * @param {Reference<string>} status
  * @param {Reference<number>} offset
  * @param {string} index
  */
-export function parse(app, text, status, offset, index) {
-  let kept = documents.get(app);
-  if (!kept) documents.set(app, (kept = new Map()));
+export function parse(operator, text, status, offset, index) {
+  let kept = documents.get(operator);
+  if (!kept) documents.set(operator, (kept = new Map()));
   const input = new JsonScanner(text, false);
   try {
     kept.set(index, input.peek() === 0 ? input.fail("DOCUMENT_EMPTY") : input.tree());
@@ -58,7 +58,7 @@ export function parse(app, text, status, offset, index) {
 export function parseToCode(app, operator, text, index) {
   const status = { value: "PARSED" };
   const offset = { value: 0 };
-  if (parse(app, text, status, offset, index)) return 0;
+  if (parse(operator, text, status, offset, index)) return 0;
   trace(app, operator, "error", `cannot parse the JSON at byte ${offset.value}: ${describe(status.value)}`);
   return Object.keys(PROBLEMS).indexOf(status.value);
 }
@@ -81,15 +81,15 @@ function stepsOf(path) {
 }
 
 /**
- * @param {Application} app
+ * @param {Operator} operator
  * @param {string} path
  * @param {string} index
  * @returns {Finding}
  */
-export function find(app, path, index, status = { value: "" }) {
+export function find(operator, path, index, status = { value: "" }) {
   /** @type {Tree | undefined} */
-  let value = documents.get(app)?.get(index);
-  if (value === undefined) throw new SplError(`queryJSON was called before parseJSON, for JsonIndex.${index}`);
+  let value = documents.get(operator)?.get(index);
+  if (value === undefined) throw new SplError(`queryJSON was called before this operator called parseJSON for JsonIndex.${index}`);
   if (paths.size > MAX_PATHS) paths.clear();
   let steps = paths.get(path);
   if (!steps) paths.set(path, (steps = stepsOf(path)));
