@@ -10,7 +10,7 @@ import (
 	"github.com/spl2js/spl2js/compiler/js"
 )
 
-//go:embed preamble.mjs
+//go:embed preamble.txt
 var preamble string
 
 // shownUses is the most uses of one binding that the scaffold lists.

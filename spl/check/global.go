@@ -52,7 +52,7 @@ func (y symbol) namespace() string {
 
 // implicitNamespaces need no use directive. spl.file is not among them.
 var implicitNamespaces = []string{
-	"spl", "spl.adapter", "spl.collection", "spl.control", "spl.eventtime", "spl.math", "spl.relational",
+	"spl", "spl.adapter", "spl.collection", "spl.control", "spl.endpoint", "spl.eventtime", "spl.math", "spl.relational",
 	"spl.string", "spl.time", "spl.utility", "spl.XML",
 }
 
@@ -109,6 +109,9 @@ func (s *scope) inNamespace(namespace, name string) []symbol {
 	}
 	if operator := toolkit.Find(namespace + "::" + name); operator != nil {
 		return append(found, symbol{operator: operator})
+	}
+	if language, ok := unconverted[namespace+"::"+name]; ok {
+		return []symbol{{foreign: unconvertedModel(namespace, name, language)}}
 	}
 	if found != nil {
 		// What is built in wins over a user's copy of the same toolkit.

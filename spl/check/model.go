@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spl2js/spl2js/pipes"
+	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/spl/check/toolkit"
 	"github.com/spl2js/spl2js/spl/project"
 )
@@ -45,4 +46,18 @@ func describeModel(operator *project.Operator) *pipes.Model {
 func described(subject, description string) string {
 	sentence, _, _ := strings.Cut(strings.Join(firstParagraph(description), " "), ". ")
 	return strings.TrimSuffix(subject+": "+sentence, ": ")
+}
+
+// unconverted lists the standard operators that run foreign code or need IBM's platform, with their languages.
+var unconverted = map[string]string{
+	"spl.utility::JavaOp": "Java", "spl.utility::PythonOp": "Python",
+	"spl.endpoint::EndpointSource": "C++", "spl.endpoint::EndpointSink": "C++",
+	"spl.compat::V1TCPSource": "C++", "spl.compat::V1TCPSink": "C++",
+}
+
+func unconvertedModel(namespace, name, language string) *project.Operator {
+	return &project.Operator{
+		Namespace: namespace, Name: name, Language: language, AnyParameter: true,
+		Origin: diag.Pos{Source: &diag.Source{Name: "the standard toolkit"}},
+	}
 }
