@@ -17,7 +17,7 @@ func sortTuples(op *compiler.Operator) {
 	client := window.Client{PartitionBy: "partitionBy"}
 	switch {
 	case clause.Kind != "sliding":
-		client.Empty = func(b *compiler.Body) { b.Punctuate(0, compiler.WindowMarker) }
+		client.MarksEmpty = true
 		client.Fire = func(b *compiler.Body, p window.Partition) {
 			b.Line("@list.sort($0, $1)", w.Entries(p).Array, compare)
 			submitAll(b, p)

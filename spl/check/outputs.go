@@ -62,54 +62,26 @@ func (v *invocation) assign(output *pipes.Output, assignments []*syntax.Assignme
 		default:
 			want := output.Type.Attributes[i].Type
 			value := s.typed(assignment.Value, want)
-			output.Assignments[i] = s.finishAssignment(s.require(value, want, assignment.Value.Position(), "`"+assignment.Name+"`"))
+			output.Assignments[i] = s.finish(s.require(value, want, assignment.Value.Position(), "`"+assignment.Name+"`"))
 		}
 	}
 }
 
-// finishAssignment is finish, except that the arguments of Aggregate's Custom run at different
-// times, and so may all use the same state.
-func (s *scope) finishAssignment(e *code.Expr) *code.Expr {
-	call := e
-	if e.Op == code.Cast {
-		call = e.Args[0]
-	}
-	if call.Op != code.OutputFunction || call.Name != "Custom" {
-		return s.finish(e)
-	}
-	for i, arg := range call.Args {
-		call.Args[i] = s.finish(arg)
-	}
-	return e
-}
-
-// assignFromInputs gives each unassigned attribute the one input attribute of that name and type.
+// assignFromInputs gives each unassigned attribute the first input attribute of that name and type.
 func (v *invocation) assignFromInputs(output *pipes.Output, pos syntax.Pos) {
 	for i, attribute := range output.Type.Attributes {
-		if output.Assignments[i] != nil {
-			continue
-		}
-		var offers []*code.Expr
 		hint := "assign it in an output clause"
 		for _, p := range v.inputs {
 			if p.Type.Kind == schema.Invalid {
 				return
 			}
-			if t := p.Type.Attribute(attribute.Name); t != nil {
+			if t := p.Type.Attribute(attribute.Name); t != nil && output.Assignments[i] == nil {
 				hint = "`" + p.Name + "." + attribute.Name + "` is " + t.String() + ", not " + attribute.Type.String()
-				if offer := v.scope.promote(v.scope.read(p.Tuple, pos).Select(attribute.Name), attribute.Type); offer != nil {
-					offers = append(offers, offer)
-				}
+				output.Assignments[i] = v.scope.promote(v.scope.read(p.Tuple, pos).Select(attribute.Name), attribute.Type)
 			}
 		}
-		switch len(offers) {
-		case 0:
+		if output.Assignments[i] == nil {
 			v.scope.errorf(pos, "unassigned-attribute", "`%s.%s` gets no value", output.Name, attribute.Name).Hint(hint)
-		case 1:
-			output.Assignments[i] = offers[0]
-		default:
-			v.scope.errorf(pos, "ambiguous-name", "several inputs could give `%s.%s` its value", output.Name, attribute.Name).
-				Hint("assign it in an output clause")
 		}
 	}
 }

@@ -51,8 +51,7 @@ func Declare(op *compiler.Operator) {
 		a.project()
 	}
 	client := window.Client{
-		PartitionBy: "partitionBy", Fire: a.fire, AwaitsFull: !tumbling && !incomplete,
-		Empty:     func(b *compiler.Body) { b.Punctuate(0, compiler.WindowMarker) },
+		PartitionBy: "partitionBy", Fire: a.fire, AwaitsFull: !tumbling && !incomplete, MarksEmpty: true,
 		CountsAll: !a.running && (a.uses("CountAll") || a.uses("CountByGroup") && len(a.groupBy) == 0),
 	}
 	if a.running {
@@ -138,7 +137,11 @@ func (a *aggregate) findGroup(t *tally, groups, index js.Expr, fields []js.Field
 // addTo adds the current tuple to the running results that an object holds.
 func (a *aggregate) addTo(b *compiler.Body, holder js.Expr) {
 	t := a.newTally(b, holder)
-	t.count = b.Const("count", js.F("++$0.count", holder))
+	if a.stepsCount() {
+		t.count = b.Const("count", js.F("++$0.count", holder))
+	} else {
+		b.Line("$0.count++", holder)
+	}
 	if len(a.starts) > 0 {
 		b.If(t.isFirst(), func() { t.run(a.starts) })
 	}
@@ -208,13 +211,20 @@ func (a *aggregate) recompute(t *tally) {
 	if len(a.steps) == 0 {
 		return
 	}
-	t.count = t.Let("count", js.Integer(0))
+	if a.stepsCount() {
+		t.count = t.Let("count", js.Integer(0))
+	}
 	for _, cell := range a.cells {
-		t.locals[cell.Name] = t.Let(cell.Name, cell.Value)
+		if slices.Contains(a.collections, cell.Name) {
+			t.locals[cell.Name] = t.Const(cell.Name, cell.Value)
+		} else {
+			t.locals[cell.Name] = t.Let(cell.Name, cell.Value)
+		}
 	}
 	t.entries.Each(t.Body, a.entryName(), func(entry js.Expr) {
-		t.read(entry)
-		t.Line("$0++", t.count)
+		if t.read(entry); a.stepsCount() {
+			t.Line("$0++", t.count)
+		}
 		t.run(a.steps)
 	})
 }

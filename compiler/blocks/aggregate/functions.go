@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spl2js/spl2js/compiler/blocks/window"
@@ -29,7 +30,7 @@ func (a *aggregate) function(name string, call *code.Expr) result {
 	case "First", "Last", "Any":
 		return a.pick(name, call.Args[0], call.Name == "First")
 	case "Collect":
-		cell := a.cell(name, js.Array())
+		cell := a.collection(name, js.Array())
 		a.step(func(t *tally) { t.Line("$0.push($1)", t.at(cell), t.value(call.Args[0])) })
 		return valueOf(cell)
 	case "CountDistinct", "CollectDistinct", "CountByDistinct":
@@ -60,6 +61,21 @@ func (a *aggregate) function(name string, call *code.Expr) result {
 		return a.argExtreme(name, call, beats)
 	}
 	return a.collectArgExtreme(name, call, beats)
+}
+
+// stepsCount reports whether any step needs to know how many tuples there have been.
+func (a *aggregate) stepsCount() bool {
+	return slices.ContainsFunc(a.calls, func(call *code.Expr) bool {
+		switch call.Name {
+		case "Last", "Any", "Collect", "CollectDistinct", "Count", "CountAll", "CountGroups", "CountByGroup", "CountDistinct", "CountByDistinct":
+			return false
+		case "First", "Custom":
+			return a.running
+		case "Sum":
+			return call.Type.Kind == schema.List
+		}
+		return true
+	})
 }
 
 func valueOf(cell string) result { return func(t *tally) js.Expr { return t.at(cell) } }
@@ -135,7 +151,7 @@ func (t *tally) pickFromEntries(name, end string, e *code.Expr, first bool) {
 func (a *aggregate) distinct(name string, call *code.Expr) result {
 	e, c := call.Args[0], a.op.Codec
 	if call.Name == "CountByDistinct" {
-		cell := a.cell(name, c.Collection(schema.MapOf(e.Type, int32Type), nil))
+		cell := a.collection(name, c.Collection(schema.MapOf(e.Type, int32Type), nil))
 		a.step(func(t *tally) { t.Line("$0.set($1, ($0.get($1) ?? 0) + 1)", t.at(cell), t.argument(e)) })
 		return func(t *tally) js.Expr {
 			return js.F("@table.entries($0, $1).map((entry) => entry[1])", t.at(cell), c.Func("hash", e.Type))
@@ -143,7 +159,7 @@ func (a *aggregate) distinct(name string, call *code.Expr) result {
 	}
 	set := schema.SetOf(e.Type)
 	cell := a.shared("distinct", e, func() string {
-		cell := a.cell(name, c.Collection(set, nil))
+		cell := a.collection(name, c.Collection(set, nil))
 		a.step(func(t *tally) { t.Line("$0.add($1)", t.at(cell), t.value(e)) })
 		return cell
 	})
@@ -231,7 +247,7 @@ func (a *aggregate) argExtreme(name string, call *code.Expr, beats string) resul
 
 func (a *aggregate) collectArgExtreme(name string, call *code.Expr, beats string) result {
 	set := schema.SetOf(call.Args[1].Type)
-	cell := a.cell(name, a.op.Codec.Collection(set, nil))
+	cell := a.collection(name, a.op.Codec.Collection(set, nil))
 	a.contest(name, call.Args[0], beats, func(t *tally) (lead, tie func()) {
 		arg := t.argument(call.Args[1])
 		add := func() { t.Line("$0.add($1)", t.at(cell), arg) }

@@ -15,6 +15,8 @@ import (
 type plan struct {
 	// cells are the running results, with their first values.
 	cells []js.Field
+	// collections names the cells that are changed only in place.
+	collections []string
 	// starts run before a group's first tuple, and steps for each of its tuples.
 	starts, steps []func(*tally)
 	// results gives the value of each output attribute.
@@ -37,6 +39,13 @@ func (p *plan) cell(hint string, first js.Expr) string {
 		name = hint + strconv.Itoa(n)
 	}
 	p.cells = append(p.cells, js.Field{Name: name, Value: first})
+	return name
+}
+
+// collection adds a cell that is changed only in place.
+func (p *plan) collection(hint string, empty js.Expr) string {
+	name := p.cell(hint, empty)
+	p.collections = append(p.collections, name)
 	return name
 }
 

@@ -148,7 +148,7 @@ func (j *join) arrive(b *compiler.Body, s *side, tuple js.Expr) {
 	if probes {
 		j.probe(b, s, tuple, key.ID, submitted)
 	}
-	if punctuates && s.outer && s.unmatchedPort == 0 {
+	if punctuates && s.outer && s.unmatchedPort == 0 && s.Window.Eviction.Name != "time" {
 		submitted = b.Let("submitted", matched)
 		j.submitted[b.Routine] = submitted
 	}

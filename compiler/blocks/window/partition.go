@@ -207,9 +207,9 @@ func (w *Window) evictStalest(b *compiler.Body) {
 	w.discard(b, p)
 }
 
-// ifNone has the client handle a flush or trigger that finds no partition.
+// ifNone handles a flush or trigger that finds no partition.
 func (w *Window) ifNone(b *compiler.Body) {
-	if w.Partitioned && w.client.Empty != nil {
-		b.If(js.F("$0.size === 0", w.store), func() { w.client.Empty(b) })
+	if w.Partitioned && w.client.MarksEmpty && b.HearsMarkers(0) {
+		b.If(js.F("$0.size === 0", w.store), func() { b.Punctuate(0, compiler.WindowMarker) })
 	}
 }

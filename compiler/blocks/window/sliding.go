@@ -17,7 +17,7 @@ func (w *Window) declareSliding() {
 	}
 	if w.eviction.is("time") {
 		expire := w.timed("expire", w.evictByTime)
-		w.op.Timer("age", func(b *compiler.Body) {
+		w.op.Timer(js.Camel("age", w.hint()), func(b *compiler.Body) {
 			b.Open("while (!$0)", w.ended)
 			due := b.Const("due", b.Invoke(expire))
 			b.Do(b.Wait(js.F("app.sleep(Math.max($0 - $1, $2))", due, now(), js.Float(shortestSleep))))

@@ -16,9 +16,10 @@ import (
 type Client struct {
 	// PartitionBy names the parameter that holds the partitions' key.
 	PartitionBy string
-	// Fire handles a partition that is flushed or triggered, and Empty a flush or trigger that finds none.
-	Fire  func(b *compiler.Body, p Partition)
-	Empty func(b *compiler.Body)
+	// Fire handles a partition that is flushed or triggered.
+	Fire func(b *compiler.Body, p Partition)
+	// MarksEmpty sends a window marker to output 0 when a flush or trigger finds no partition.
+	MarksEmpty bool
 	// Summary, for a tumbling window only, stands in for the tuples, which are then not kept.
 	Summary *Summary
 	// Inserted follows each insertion.
