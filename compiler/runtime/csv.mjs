@@ -4,7 +4,7 @@ import { decode, quote } from "./rstring.mjs";
 
 /** @import { Logger, ReaderOptions } from "./records.mjs" */
 
-const [TAB, LF, CR, SPACE, QUOTE, APOSTROPHE] = Array.from("\t\n\r \"'", (c) => c.charCodeAt(0));
+const [TAB, LF, CR, SPACE, QUOTE, APOSTROPHE, ZERO] = Array.from("\t\n\r \"'0", (c) => c.charCodeAt(0));
 const USUAL_SEPARATORS = [",", ";", "\t", "|"];
 
 export class CsvReader extends ValueReader {
@@ -111,6 +111,38 @@ export class CsvReader extends ValueReader {
   #missSeparator() {
     const separator = decode(quote(String.fromCharCode(this.separator)));
     this.expected(`${separator} and then ${this.attributes[this.#field + 1]} after the value`, this.#fieldStart);
+  }
+
+  int32() {
+    const n = this.#plainDigits(9);
+    return n < 0 ? super.int32() : n | 0;
+  }
+
+  int64() {
+    const n = this.#plainDigits(15);
+    return n < 0 ? super.int64() : n;
+  }
+
+  /**
+   * Reads digits that are too few to be out of range, two at a time, or else gives -1.
+   * @param {number} most
+   */
+  #plainDigits(most) {
+    const { bytes, pos: start } = this;
+    let pos = start;
+    let n = 0;
+    for (let first; (first = bytes[pos] ^ ZERO) <= 9; pos += 2) {
+      const second = bytes[pos + 1] ^ ZERO;
+      if (second > 9) {
+        n = n * 10 + first;
+        pos++;
+        break;
+      }
+      n = n * 100 + (first * 10 + second);
+    }
+    if (pos === start || pos - start > most) return -1;
+    this.pos = pos;
+    return n;
   }
 
   /** Reads a string, in quotes or bare. */

@@ -108,14 +108,14 @@ class Endpoint {
   }
 
   /**
-   * A lost connection is a failure if no other may follow.
+   * A lost connection is a failure if no other may follow, unless the application is being shut down.
    * @param {string} peer
    * @param {unknown} cause
    */
   lose(peer, cause) {
     const error = refusal(`keep the connection to ${peer}`, cause);
-    if (this.connectionsLeft === 0) throw uncatchable(error);
-    this.app.host.log(`warning: ${error.message}; waiting for another`);
+    if (this.connectionsLeft === 0 && !this.app.stopping) throw uncatchable(error);
+    this.app.host.log(`warning: ${error.message}${this.app.stopping ? "" : "; waiting for another"}`);
   }
 }
 

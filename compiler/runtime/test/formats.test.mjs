@@ -125,3 +125,11 @@ test("numbers written as bytes have their usual text", () => {
     assert.equal(output.take(), `${floatText(x)} ${Math.trunc(x) + 0}`);
   }
 });
+
+test("integers are exact at every length, and refused out of range", () => {
+  const pair = (input) => [input.field() && input.int32(), input.field() && input.int64()];
+  assert.deepEqual(readAll(csv(), pair, "7,12\n999999999,999999999999999\n2147483647,9007199254740993\n-01,+0"), [
+    [7, 12], [999999999, 999999999999999], [2147483647, 9007199254740993n], [-1, 0],
+  ]);
+  assert.match(readAll(csv(), pair, "2147483648,1"), /^in:1: attribute id: expected an int32, found "2147483648,1"$/);
+});
