@@ -127,9 +127,10 @@ func (s *side) isIndexed() bool { return s.lookup == byKey || s.lookup == byKeyA
 func (s *side) isWrapped() bool { return s.outer || s.isIndexed() }
 
 func (s *side) unindex(b *compiler.Body, entry js.Expr) {
-	if s.lookup == byKey {
+	switch s.lookup {
+	case byKey:
 		b.Line("@joining.leave($0, $1)", s.index, entry)
-	} else if s.lookup == byKeyAndPartition {
+	case byKeyAndPartition:
 		b.Line("@joining.leavePartition($0, $1)", s.index, entry)
 	}
 }
@@ -194,9 +195,10 @@ func (s *side) store(b *compiler.Body, tuple js.Expr, key window.Place, matched 
 		fields = append(fields, js.Field{Name: "partition", Value: at.ID})
 	}
 	entry := b.Const("entry", js.Object(fields...))
-	if s.lookup == byKey {
+	switch s.lookup {
+	case byKey:
 		b.Line("@joining.enter($0, $1)", s.index, entry)
-	} else if s.lookup == byKeyAndPartition {
+	case byKeyAndPartition:
 		b.Line("@joining.enterPartition($0, $1, $2)", s.index, entry, at.Hash)
 	}
 	s.window.Insert(b, at, entry)

@@ -155,10 +155,10 @@ func (w *Window) Locate(b *compiler.Body) Place { return w.Key.Locate(b) }
 
 // MayFireEmpty reports whether Fire can get a partition that has no tuples.
 func (w *Window) MayFireEmpty() bool {
-	switch {
-	case w.Kind == "tumbling":
+	switch w.Kind {
+	case "tumbling":
 		return !w.Partitioned && (w.eviction.is("punct") || w.eviction.is("time"))
-	case w.Kind == "sliding":
+	case "sliding":
 		return w.eviction.mayBeZero() || !w.trigger.is("count") && (w.eviction.is("time") || !w.client.AwaitsFull)
 	}
 	return false
