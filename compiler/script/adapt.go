@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dop251/goja/ast"
 	"github.com/evanw/esbuild/pkg/api"
@@ -59,7 +60,8 @@ func Template(body string) (texts, substitutions []string, err error) {
 			return nil, nil, errors.New(`it has an escape that JavaScript refuses; a backslash must be written as \\`)
 		}
 		// The parser counts from 1, and places an element after its first character.
-		start := int(element.Idx) - 2
+		_, first := utf8.DecodeLastRuneInString(source[:element.Idx-1])
+		start := int(element.Idx) - 1 - first
 		if i > 0 {
 			substitutions = append(substitutions, strings.TrimSpace(source[end+len("${"):start-len("}")]))
 		}
