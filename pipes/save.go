@@ -54,7 +54,7 @@ func Save(graph *Graph) []byte {
 	}
 	e := newEncoder(graph)
 	rest := *graph
-	rest.Flow, rest.DataDirectories = Flow{}, nil
+	rest.Flow = Flow{}
 	application := e.encode(reflect.ValueOf(rest))
 	flow := e.flow(&graph.Flow)
 	var out bytes.Buffer

@@ -16,7 +16,7 @@ import (
 // validate checks in a loaded graph what the compiler takes on trust from a front end: that names
 // and operators are just that, that literals fit their types, and that no part is missing.
 func validate(graph *Graph) (err error) {
-	if graph.Function || graph.DataDirectories != nil || graph.Pos.Source == nil || !isName(graph.Name, ".:") {
+	if graph.Function || graph.Pos.Source == nil || !isName(graph.Name, ".:") {
 		return errors.New("it has no name or no source")
 	}
 	seen := map[any]bool{}

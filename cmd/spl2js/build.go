@@ -194,7 +194,7 @@ func (p *pass) convert(app *application) {
 	if graph == nil {
 		return
 	}
-	graph.DataDirectories = p.bundle.dataDirectories(app)
+	graph.DataDirectories = append(p.bundle.dataDirectories(app), graph.DataDirectories...)
 	if p.generate(app, graph); app.output == nil {
 		return
 	}

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spl2js/spl2js/cmd/spl2js/output"
 	"github.com/spl2js/spl2js/pipes"
+	"github.com/spl2js/spl2js/spl/project"
 )
 
 type graphCommand struct {
@@ -35,6 +37,12 @@ func (g *graphCommand) Run(c console) error {
 	graph := app.graph(values)
 	if c.show(app.diags.Sorted()...); graph == nil {
 		return failed
+	}
+	// A saved application has no project to copy files from, so it names them where they lie.
+	if app.program != nil {
+		if data := filepath.Join(app.program.Toolkits[0].Root, "data"); isFolder(data) {
+			graph.DataDirectories = []string{project.FileURL(data)}
+		}
 	}
 	text := pipes.Save(graph)
 	if g.Output == "" {

@@ -39,9 +39,9 @@ func Bundle(exports []string, packages string) (string, error) {
 	if len(result.Errors) > 0 {
 		return "", errors.New(result.Errors[0].Text)
 	}
-	// The bundle is a function that is called at once. Comments in it name packages by a relative path.
+	// The bundle is a function that is called at once.
 	body := strings.TrimSuffix(strings.TrimPrefix(string(result.OutputFiles[0].Contents), "(() => {\n"), "})();\n")
-	text := "(() => {\n  const bundle = {};\n" + strings.ReplaceAll(body, "  // ../node_modules/", "  // node_modules/") + "  return bundle;\n})()"
+	text := "(() => {\n  const bundle = {};\n" + body + "  return bundle;\n})()"
 	if cached.Add(1) <= maxBundles {
 		bundles.Store(key, text)
 	}
