@@ -45,8 +45,6 @@ type Function struct {
 	Definitions *js.Writer
 	// Dependencies are the paths of the server modules that the code requires.
 	Dependencies []string
-	// Inlined says that the body holds statements that users' blocks wrote.
-	Inlined bool
 
 	blocks Blocks
 	// unfit gathers the live nodes that have no value block, by their kind.

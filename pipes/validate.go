@@ -127,7 +127,7 @@ func validateExpr(e *code.Expr, graph *Graph) error {
 	return require(sound && operands == len(e.Args) && (e.Value == nil || e.Op == code.Literal), "%s: the expression %q does not fit its name, value or operands", e.Pos, e.Op)
 }
 
-const binaryOperators = "+ - * / % << >> & | ^ && || == != < <= > >="
+const binaryOperators = "+ - * / % << >> & | ^ && || == != < <= > >= in"
 
 func isOneOf(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
 

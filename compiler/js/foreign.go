@@ -11,21 +11,25 @@ func (w *Writer) Foreign(statements string) {
 }
 
 // JSON is the literal of a value that is given as valid JSON.
-func JSON(text string) Expr { return literalOf(gjson.Parse(text)) }
+func JSON(text string) Expr { return literalOf(gjson.Parse(text), 0) }
 
-func literalOf(value gjson.Result) Expr {
+func literalOf(value gjson.Result, depth int) Expr {
+	// Each level is indented again by those above it, which would take cubic time.
+	const maxDepth = 16
 	var fields []Field
 	var elements []Expr
 	switch {
+	case depth > maxDepth:
+		return F("JSON.parse($0)", Quote(value.Raw))
 	case value.IsObject():
 		value.ForEach(func(key, member gjson.Result) bool {
-			fields = append(fields, Field{key.Str, literalOf(member)})
+			fields = append(fields, Field{key.Str, literalOf(member, depth+1)})
 			return true
 		})
 		return Object(fields...)
 	case value.IsArray():
 		for _, element := range value.Array() {
-			elements = append(elements, literalOf(element))
+			elements = append(elements, literalOf(element, depth+1))
 		}
 		return Array(elements...)
 	case value.Type == gjson.String:

@@ -153,7 +153,7 @@ export function filter(list, patterns, include) {
 export function key(value) {
   if (typeof value === "string") return value || "#EMPTY#";
   if (!isPresent(value) || (isSequence(value) && count(value) === 0)) return "#NULL#";
-  return (isSequence(value) ? key(String(value)) : String(value));
+  return isSequence(value) ? key(String(value)) : String(value);
 }
 
 /**

@@ -56,9 +56,6 @@ func Template(body string) (texts, substitutions []string, err error) {
 	}
 	end := 0
 	for i, element := range literal.Elements {
-		if !element.Valid {
-			return nil, nil, errors.New(`it has an escape that JavaScript refuses; a backslash must be written as \\`)
-		}
 		// The parser counts from 1, and places an element after its first character.
 		_, first := utf8.DecodeLastRuneInString(source[:element.Idx-1])
 		start := int(element.Idx) - 1 - first

@@ -102,8 +102,8 @@ func Printable(code string) error {
 	return nil
 }
 
-// Free returns those of the names that checked statements use without declaring them.
-func Free(code string, names ...string) []string {
+// free returns those of the names that checked statements use without declaring them.
+func free(code string, names ...string) []string {
 	const prefix = "spl2js$free$"
 	defined := map[string]string{}
 	for _, name := range names {
@@ -113,9 +113,26 @@ func Free(code string, names ...string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.Contains(marked, defined[name]) })
 }
 
+// Declared returns the names that checked statements declare for the code around them.
+func Declared(code string) []string {
+	program, _ := parseFile("", code)
+	var names []string
+	inspect(program, func(node any) {
+		if short, ok := node.(*ast.PropertyShort); ok {
+			node = &short.Name
+		}
+		if identifier, ok := node.(*ast.Identifier); ok && identifier.Name != "arguments" {
+			names = append(names, identifier.Name.String())
+		}
+	})
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	outside := free(code+"\n;spl2js$use("+strings.Join(names, ", ")+")", names...)
+	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(outside, name) })
+}
+
 // ServerGlobals returns the names that checked statements take from MarkLogic.
 func ServerGlobals(code string) []string {
-	return Free(code, "xdmp", "cts", "fn", "sem", "xs", "Sequence", "NodeBuilder", "require")
+	return free(code, "xdmp", "cts", "fn", "sem", "xs", "Sequence", "NodeBuilder", "require")
 }
 
 // Regex returns the literal of a regular expression, or says what is wrong with it.

@@ -174,7 +174,7 @@ func TestRefusals(t *testing.T) {
 		`"(a" is not a regular expression`:         block("Transform/RegExReplace", list{"(a"}),
 		`"*/ 1 /*" is not a regular expression`:    block("Transform/RegExReplace", list{"*/ 1 /*"}),
 		"a backtick must be written":               block("Generate/Templating", list{"", "", "` + 1 + `"}),
-		"a backslash must be written":              block("Generate/Templating", list{"", "", `C:\users`}),
+		`invalid escape: \u`:                       block("Generate/Templating", list{"", "", `C:\users`}),
 		"would run the document's data as code":    script("${var1} * 2"),
 		"on line 2 of the code":                    script("1\n}); (function () {"),
 		"the code is longer than":                  script(strings.Repeat("(", 200_000)),

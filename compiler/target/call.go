@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -64,7 +65,7 @@ func Call(graph *pipes.Graph, document Document, options Options, log io.Writer,
 		}
 	}
 	if len(blocks) > 0 {
-		message = strings.Join(blocks, " in ") + ": " + message
+		message = strings.Join(slices.Compact(blocks), " in ") + ": " + message
 	}
 	diags.Errorf(graph.Pos, "EXECUTION_FAILED", "%s", message)
 	return ""
@@ -80,4 +81,13 @@ func randomUUID() string {
 	_, _ = rand.Read(b[:]) // It never fails.
 	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
 	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}
+
+func sectionAt(sections []*js.Section, line int) string {
+	for _, section := range sections {
+		if section.First <= line && line <= section.Last {
+			return section.Name
+		}
+	}
+	return ""
 }

@@ -1,7 +1,6 @@
 package target
 
 import (
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -29,30 +28,10 @@ func printFunction(f *compiler.Function, before int, head string, tail func(w *j
 	tail(w)
 	printed := w.Print()
 	requireRuntime(printed, f.Diags)
-	if f.Inlined {
-		checkInlined(printed, f.Diags)
-	}
 	if f.Diags.Errors() > before {
 		return nil
 	}
 	return printed
-}
-
-// checkInlined finds where users' blocks, each of which parses alone, clash with one another.
-func checkInlined(printed *js.Printed, diags *diag.List) {
-	if slip, ok := errors.AsType[*script.SyntaxError](script.CheckModule(printed.Text)); ok {
-		diags.Errorf(diag.Pos{}, compiler.UserBlockFailed, "%s: %s", sectionAt(printed.Sections, slip.Line), slip.Message).
-			Hint("a block must start the names of its variables with tempVarPrefix")
-	}
-}
-
-func sectionAt(sections []*js.Section, line int) string {
-	for _, section := range sections {
-		if section.First <= line && line <= section.Last {
-			return section.Name
-		}
-	}
-	return ""
 }
 
 func title(module *js.Module, graph *pipes.Graph) *js.Writer {

@@ -22,6 +22,13 @@ func TestHook(t *testing.T) {
 	requireJSON(t, got, `["temp_node_2_", {"input0": "var_1_1_out"}, "var_2_0_out", {"properties": {"p": 2}, "widgets": {"w": "given", "v": "y"}}, "a\nb/in.json"]`)
 }
 
+func TestHooksDoNotClash(t *testing.T) {
+	twice := design(func(g *sketch, in port) port { return g.all(hooked(g, in), hooked(g, in)) })
+	for _, code := range []string{"const uri = 1, OUT = uri", "const { length } = String(1); let OUT = length", "var OUT = [undefined, NaN].length - 1"} {
+		requireJSON(t, twice.run("{}", hook("return ['"+code+"'.replace('OUT', outputs.output0)];")), "[1, 1]")
+	}
+}
+
 func TestFaultyHooks(t *testing.T) {
 	for body, want := range map[string]string{
 		"return missing;":                           "user.sjs:5:12: error: my/hook (node 2): ReferenceError: missing is not defined",
@@ -31,7 +38,6 @@ func TestFaultyHooks(t *testing.T) {
 		"return [];":                                "does not declare var_2_0_out",
 		"return [require('fs').readFileSync('x')];": "fs exists only on a MarkLogic server",
 		"return ['const ' + outputs.output0 + ' = xdmp.random()'];": "[BLOCK_NEEDS_MARKLOGIC]",
-		"return ['const uri = 1, ' + outputs.output0 + ' = 1'];":    "must start the names of its variables with tempVarPrefix",
 		"return (;": "user.sjs:5:1: error: the blocks cannot be loaded",
 	} {
 		requireParts(t, design(hooked).run("{}", hook(body)), want)

@@ -52,8 +52,9 @@ type site struct {
 	onMarkLogic bool
 }
 
-// write writes the statements that declare the request's outputs. It returns nil if it reports an error.
-func (b *block) write(at site, r request) *reply {
+// write writes the statements that declare the request's outputs, or at least those that are used.
+// It returns nil if it reports an error.
+func (b *block) write(at site, r request, used []string) *reply {
 	r.Type, r.Inputs, r.Outputs = b.kind, append([]string{}, r.Inputs...), append([]string{}, r.Outputs...)
 	question, _ := json.Marshal(r) // The raw parts come from a file that is valid JSON.
 	answer := &reply{}
@@ -92,12 +93,29 @@ func (b *block) write(at site, r request) *reply {
 		at.errorf(at.node.Pos, compiler.NeedsMarkLogic, "%s: its code uses %s, and so needs a MarkLogic server", at.node, strings.Join(names, " and "))
 		return nil
 	}
-	// The next statement may start with a parenthesis, which would continue one that is not ended.
-	if last := code[strings.LastIndexByte(code, '\n')+1:]; code != "" && (!strings.HasSuffix(last, ";") || strings.Contains(last, "//")) {
-		code += "\n;"
+	declared := script.Declared(code)
+	if missing := slices.DeleteFunc(slices.Clone(used), func(name string) bool { return slices.Contains(declared, name) }); len(missing) > 0 {
+		return fail(hook, "the code from %s does not declare %s", answer.Hook, strings.Join(missing, ", "))
 	}
-	at.Foreign(code)
-	return &reply{Hook: answer.Hook, Declared: answer.Declared, Dependencies: answer.Dependencies, Code: code}
+	inline(at.Writer, code, used, slices.ContainsFunc(declared, func(name string) bool {
+		return !strings.HasPrefix(name, r.Prefix) && !slices.Contains(r.Outputs, name)
+	}))
+	return answer
+}
+
+// inline writes a hook's code. If it strays from the names that it was given, it gets a function
+// of its own, so that it clashes with nothing.
+func inline(w *js.Writer, code string, outputs []string, strays bool) {
+	// The next statement may start with a parenthesis, which would continue one that is not ended.
+	if last := code[strings.LastIndexByte(code, '\n')+1:]; strings.Contains(last, "//") {
+		code += "\n;"
+	} else if code != "" && !strings.HasSuffix(last, ";") {
+		code += ";"
+	}
+	if strays {
+		code = fmt.Sprintf("const [%[1]s] = (() => {\n  %[2]s\n  return [%[1]s];\n})();", strings.Join(outputs, ", "), strings.ReplaceAll(code, "\n", "\n  "))
+	}
+	w.Foreign(code)
 }
 
 func (b *block) delegate(at site, r request, answer *reply) {
@@ -131,16 +149,6 @@ func (b *block) delegate(at site, r request, answer *reply) {
 	}
 }
 
-// requireDeclared reports the outputs that inlined code was to declare and does not.
-func (b *block) requireDeclared(at site, answer *reply, outputs []string) {
-	if answer.Delegates {
-		return
-	}
-	if missing := script.Free(answer.Code+"\n;f("+strings.Join(outputs, ", ")+")", outputs...); len(missing) > 0 {
-		at.errorf(at.node.Pos, compiler.UserBlockFailed, "%s: the code from %s in %s does not declare %s", at.node, answer.Hook, b.source.Name, strings.Join(missing, ", "))
-	}
-}
-
 // Generate implements compiler.ValueBlock.
 func (b *block) Generate(s *compiler.Step) {
 	f, settings := s.Function, s.Node.Settings
@@ -162,9 +170,7 @@ func (b *block) Generate(s *compiler.Step) {
 		s.Declared(slot, compiler.Anything)
 	}
 	at := site{s.Writer, s.Node, f.Diags.Errorf, f.OnMarkLogic}
-	if answer := b.write(at, r); answer != nil {
-		b.requireDeclared(at, answer, used)
-		f.Inlined = true
+	if answer := b.write(at, r, used); answer != nil {
 		for _, path := range answer.Dependencies {
 			if !slices.Contains(f.Dependencies, path) {
 				f.Dependencies = append(f.Dependencies, path)

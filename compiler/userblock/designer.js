@@ -1,5 +1,6 @@
 // The part of LiteGraph that a user.sjs meets, and the calls by which the compiler asks its blocks
 // for code. It runs in goja, and takes and gives JSON text.
+// oxlint-disable-next-line no-unused-expressions -- The script's value is this function.
 (function designer(library) {
   "use strict";
 

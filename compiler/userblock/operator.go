@@ -3,6 +3,7 @@ package userblock
 import (
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/spl2js/spl2js/compiler"
 	"github.com/spl2js/spl2js/compiler/js"
@@ -31,17 +32,13 @@ func (b *block) Declare(op *compiler.Operator) {
 			r := request{Prefix: "temp_node_" + strconv.Itoa(op.ID) + "_", Inputs: make([]string, len(op.Inputs)), Parameters: map[string]string{}}
 			r.Inputs[port] = body.Const(r.Prefix+"tuple", op.Codec.Apply("export", input.Type, tuple)).Text
 			for _, param := range op.Params {
-				if value, ok := parameter(op, body, port, param.Values); ok {
-					r.Parameters[param.Name] = body.Const(r.Prefix+"param_"+param.Name, value).Text
-				} else {
-					r.Parameters[param.Name] = "undefined"
-				}
+				r.Parameters[param.Name] = parameter(op, body, port, param, r.Prefix+"param_"+param.Name).Text
 			}
 			for i, output := range op.Outputs {
 				r.Outputs = append(r.Outputs, body.Local("var_"+strconv.Itoa(op.ID)+"_"+strconv.Itoa(i)+"_"+js.Camel(output.Name)))
 			}
 			at := site{Writer: body.Writer, node: op.Node, errorf: op.Errorf}
-			answer := b.write(at, r)
+			answer := b.write(at, r, r.Outputs)
 			if answer == nil {
 				return
 			}
@@ -53,7 +50,6 @@ func (b *block) Declare(op *compiler.Operator) {
 						Hint(diag.Suggest(param.Name, "properties and widgets", answer.Declared))
 				}
 			}
-			b.requireDeclared(at, answer, r.Outputs)
 			for i, name := range r.Outputs {
 				body.Open("if ($0 !== undefined && $0 !== null)", name)
 				body.Submit(i, body.OutputTuple(i, func(a schema.Attribute) js.Expr { return op.Codec.ImportAttribute(a, js.Name(name)) }))
@@ -63,26 +59,46 @@ func (b *block) Declare(op *compiler.Operator) {
 	}
 }
 
-// parameter gives a parameter as an ordinary value, or as an array of them if it has several.
-// One that reads the tuple of another port has no value here.
-func parameter(op *compiler.Operator, body *compiler.Body, port int, values []*code.Expr) (js.Expr, bool) {
+// parameter gives a literal or a name for a parameter's ordinary value, or for an array of them
+// if it has several. One that reads the tuple of another port is undefined.
+func parameter(op *compiler.Operator, body *compiler.Body, port int, param *pipes.Property, name string) js.Expr {
 	var list []js.Expr
-	for _, e := range values {
-		switch {
-		case e.Contains(func(part *code.Expr) bool {
+	for _, e := range param.Values {
+		if e.Contains(func(part *code.Expr) bool {
 			return part.Var != nil && part.Var.Storage == code.Input && part.Var != op.Inputs[port].Tuple
-		}):
-			return js.Expr{}, false
-		case e.Op == code.Symbol:
-			list = append(list, js.Quote(e.Name))
-		case e.Op == code.TypeValue:
-			list = append(list, js.Quote(e.Type.String()))
-		default:
-			list = append(list, op.Codec.Apply("export", e.Type, body.Once("value", body.Expr(e))))
+		}) {
+			return js.Name("undefined")
 		}
+		value, ok := literal(e)
+		if !ok {
+			value = body.Const(name, op.Codec.Apply("export", e.Type, body.Once("value", body.Expr(e))))
+		}
+		list = append(list, value)
 	}
 	if len(list) == 1 {
-		return list[0], true
+		return list[0]
 	}
-	return js.Array(list...), true
+	return js.Array(list...)
+}
+
+// literal gives the text of a value that is known now, so that a hook can also act on it.
+// A negative number gets a name, because it is not safe after every operator.
+func literal(e *code.Expr) (js.Expr, bool) {
+	switch value := e.Value.(type) {
+	case bool:
+		return js.Bool(value), true
+	case float64:
+		return js.Float(value), value >= 0
+	case int64:
+		if e.Type.Is(schema.Int64, schema.Uint64) {
+			return js.BigInt(strconv.FormatInt(value, 10)), value >= 0
+		}
+		return js.Integer(value), value >= 0
+	case string:
+		return js.Quote(value), e.Type.Kind != schema.Blob && utf8.ValidString(value)
+	}
+	if e.Op == code.TypeValue {
+		return js.Quote(e.Type.String()), true
+	}
+	return js.Quote(e.Name), e.Op == code.Symbol
 }

@@ -1,4 +1,5 @@
 // Stand-ins for a MarkLogic server. Each builtin gives a value that spells the call, so a test can read what was asked.
+/* oxlint-disable no-unused-vars -- The step under test uses these globals. */
 function call(text) {
   return new Proxy(function () {}, {
     get(_, name) {
@@ -20,7 +21,7 @@ function spell(value) {
 const builtins = (name, own) => new Proxy(own, { get: (_, key) => own[key] ?? call(name)[key] });
 
 var fn = builtins("fn", { docAvailable: (uri) => uri === "/in.json", empty: () => false, count: () => 0 });
-var xdmp = builtins("xdmp", { invokeFunction: (run, options) => call("invoke")(run(), options) });
+var xdmp = builtins("xdmp", { toJSON: call("xdmp.toJSON"), invokeFunction: (run, options) => call("invoke")(run(), options) });
 var [cts, sem, entity, NodeBuilder, Sequence] = ["cts", "sem", "entity", "NodeBuilder", "Sequence"].map(call);
 var require = (path) => (path.endsWith("vpp.sjs")
   ? { validateAndRunMappingByDoc: (...args) => ({ targetEntityType: "http://x/Order-1.0/Order", properties: { p: { output: call("map")(...args) } } }) }
