@@ -34,6 +34,7 @@ type Checker struct {
 	reported    map[*project.File]bool
 	// spent counts the expressions and types checked.
 	spent   int
+	misses  map[miss]bool
 	natives map[string]*code.Func
 	// writtenFloats holds the float literals that an author wrote, as opposed to those that folding made.
 	writtenFloats map[*code.Expr]bool
@@ -46,7 +47,7 @@ func New(program *project.Program, graph *pipes.Graph, diags *diag.List) *Checke
 		globals: map[globalKey][][]symbol{}, aliases: map[*syntax.TypeDef]*alias{},
 		statics: map[*syntax.Composite]*Instance{}, functions: map[*syntax.Function]*function{},
 		typeNames: map[*schema.Type]string{}, submissions: map[[2]string]int{}, reported: map[*project.File]bool{},
-		natives: map[string]*code.Func{}, writtenFloats: map[*code.Expr]bool{},
+		misses: map[miss]bool{}, natives: map[string]*code.Func{}, writtenFloats: map[*code.Expr]bool{},
 	}
 }
 

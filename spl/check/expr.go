@@ -112,9 +112,13 @@ func (s *scope) subscript(e *syntax.Subscript) *code.Expr {
 		key := s.require(s.value(e.Index), t.Key, e.Index.Position(), "the key")
 		return s.node(code.Index, "", t.Elem, e.Pos, subject, key)
 	}
+	if anyInvalid(subject) {
+		s.value(e.Index)
+		return subject
+	}
 	index := s.index(e.Index)
 	switch {
-	case anyInvalid(subject, index):
+	case anyInvalid(index):
 		return invalid()
 	case t == voidType && s.lenient:
 		return &code.Expr{Op: code.Index, Type: voidType, Pos: s.file.At(e.Pos), Args: []*code.Expr{subject, index}}

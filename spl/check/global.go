@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spl2js/spl2js/pipes/builtin"
+	"github.com/spl2js/spl2js/pipes/code"
 	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/spl/check/toolkit"
 	"github.com/spl2js/spl2js/spl/project"
@@ -210,6 +211,9 @@ func (s *scope) missingNamespaces(namespace, name string) []string {
 // undefined reports a name that means nothing. If a definition of that name may have been lost
 // to a syntax error, that error is the cause, and is reported in its place.
 func (s *scope) undefined(what, namespace, name string, pos syntax.Pos, test func(symbol) bool) {
+	if !s.firstMiss(what, namespace, name) {
+		return
+	}
 	candidates := s.localNames()
 	for _, searched := range s.searched(namespace) {
 		s.Diags.Add(s.Program.Namespace(searched).ModelErrors()...)
@@ -240,6 +244,29 @@ func (s *scope) undefined(what, namespace, name string, pos syntax.Pos, test fun
 	if missing := s.missingNamespaces(namespace, name); len(missing) > 0 && len(s.namesIn(missing[0])) == 0 {
 		d.Hint("no toolkit has the namespace " + diag.Alternatives(missing) + "; name its folder with -t")
 	}
+}
+
+// miss is a name that one function or operator looks for in vain.
+type miss struct {
+	file                  *project.File
+	function              *code.Func
+	operator              *syntax.Invocation
+	what, namespace, name string
+}
+
+// firstMiss reports whether a missing name has yet to draw an error here. One slip in a
+// declaration then gives one error, however often the name is used.
+func (s *scope) firstMiss(what, namespace, name string) bool {
+	m := miss{file: s.file, function: s.body.enclosingFunction(), what: what, namespace: namespace, name: name}
+	if s.operator != nil {
+		m.operator = s.operator.written
+	}
+	if what == "type" {
+		m.function, m.operator = nil, nil
+	}
+	first := !s.misses[m]
+	s.misses[m] = true
+	return first
 }
 
 func (s *scope) namesIn(namespace string) []string {
