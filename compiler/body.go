@@ -49,6 +49,12 @@ func (b *Body) Await(while, signal js.Expr) {
 // Finish ends every output port.
 func (b *Body) Finish() { b.PunctuateAll(FinalMarker) }
 
+// FinishEarly ends every output port although some input is still open.
+func (b *Body) FinishEarly() {
+	b.op.endWatermarks(b)
+	b.Finish()
+}
+
 // FinishSource ends the outputs of a source, with a window marker first if asked. A source that is
 // stopped from outside sends neither.
 func (b *Body) FinishSource(windowMarker bool) {

@@ -22,8 +22,8 @@ type link struct {
 
 // target is the operator that a link leads to, past the edge of a region.
 func (l link) target() *Operator {
-	if edge := l.to.op.entrances[l.to]; edge != nil {
-		return edge
+	if l.to.op.Kind == pipes.Parallel {
+		return l.to.op.entrances[l.to.index]
 	}
 	return l.to.op
 }
@@ -60,6 +60,9 @@ func (op *Operator) calls() []link {
 }
 
 func (c *compilation) breakChains() {
+	for _, op := range c.operators {
+		op.dealStreamsApart()
+	}
 	warned := map[*Operator]bool{}
 	for _, l := range search(c.operators, (*Operator).dataLinks).loops {
 		if op := l.to.op; !warned[op] && op.Pos.Source != nil {
@@ -102,6 +105,7 @@ func (c *compilation) splice(l link, word, why string, declare func(op *Operator
 	in, out := op.inlets[0], op.outlets[0]
 	l.from.consumers[slices.Index(l.from.consumers, l.to)], in.sources = in, []*outlet{l.from}
 	l.to.sources[slices.Index(l.to.sources, l.from)], out.consumers = out, []*inlet{l.to}
+	in.time, out.time, in.wantsWatermarks = l.from.time, l.from.time, l.to.wantsWatermarks
 	c.operators = append(c.operators, op)
 
 	op.Shared()
@@ -124,16 +128,13 @@ func declareDetour(op *Operator, l link) {
 	// The sender copies or lends for the detour just as it would for the consumer.
 	op.Inputs[0].Tuple = l.to.Tuple
 	pass := op.Func(op.Named("pass"), []string{"item"}, func(b *Body, params []js.Expr) {
-		b.Open(`if (typeof $0 === "object")`, params[0])
-		b.Do(b.Invoke(l.to.tupleRoutine(), params[0]))
-		b.Next("else")
-		b.Punctuate(0, params[0])
-		b.Close()
+		op.outlets[0].dispatch(b, params[0], func() { b.Do(b.Invoke(l.to.tupleRoutine(), params[0])) })
 	})
 	pass.MayWait()
 	detour := func(b *Body, item js.Expr) { b.Do(b.Wait(js.F("app.detour($0($1))", pass.Name, item))) }
 	op.HoldFinal()
 	op.OnTuple(0, detour)
+	op.relayWatermark = detour
 	op.OnWindowMarker(0, func(b *Body) { detour(b, WindowMarker) })
 	op.OnFinalMarker(0, func(b *Body) { detour(b, FinalMarker) })
 }

@@ -20,11 +20,7 @@ func (op *Operator) Producers(port int) []Port {
 		case pipes.Parallel:
 			ports = append(ports, out.op.edges(pipes.GraphOutput)[index].Producers(0)...)
 		case pipes.GraphInput:
-			for _, in := range out.op.region.inlets {
-				if out.op.region.entrances[in] == out.op {
-					ports = append(ports, out.op.region.Producers(in.index)...)
-				}
-			}
+			ports = append(ports, out.op.region.Producers(slices.Index(out.op.region.edges(pipes.GraphInput), out.op))...)
 		default:
 			ports = append(ports, Port{out.op.Node, index})
 		}
@@ -36,7 +32,7 @@ func (op *Operator) Producers(port int) []Port {
 func (op *Operator) Consumers(port int) []Port {
 	var ports []Port
 	for _, in := range op.outlets[port].consumers {
-		switch index := slices.Index(in.op.Inputs, in.Input); in.op.Kind {
+		switch index := in.index; in.op.Kind {
 		case pipes.Parallel:
 			ports = append(ports, in.op.edges(pipes.GraphInput)[index].Consumers(0)...)
 		case pipes.GraphOutput:

@@ -30,6 +30,8 @@ type Operator struct {
 	entries []*js.Routine
 	// guarded are the functions that one task at a time may be in, although the operator is shared.
 	guarded []*js.Routine
+	// relayWatermark, if set, passes watermarks on in place of a direct call, and adds no last one.
+	relayWatermark func(*Body, js.Expr)
 	// controls holds the input ports whose tuples lead to no output.
 	controls map[int]bool
 	// state lists the variables that make up the operator's state.

@@ -2,7 +2,7 @@ package compiler
 
 import "github.com/spl2js/spl2js/compiler/js"
 
-// Queue holds tuples and markers for an output port, which a task of its own submits in order.
+// Queue holds tuples, markers and watermarks for an output port, which a task of its own submits in order.
 // That task exists only while the queue is not empty, and empties it even during shutdown.
 type Queue struct {
 	items, capacity js.Expr
@@ -43,6 +43,15 @@ func (op *Operator) Queue(o QueueOptions) *Queue {
 		}
 		b.Line("if (@fifo.push($0, $1) === 1) app.spawnWorker($2)", q.items, item, drain.Name)
 	})
+	others := op.relayWatermark
+	op.relayWatermark = func(b *Body, watermark js.Expr) {
+		if others != nil {
+			others(b, watermark)
+		}
+		if op.outlets[o.Port].sendsWatermarks() {
+			q.Put(b, watermark)
+		}
+	}
 	return q
 }
 
@@ -57,18 +66,30 @@ func (q *Queue) writeDrain(b *Body, o QueueOptions) {
 		item = js.Property(entry, "item")
 	}
 	item = b.Once("item", item)
-	b.Open(`if (typeof $0 === "object")`, item)
-	b.Submit(o.Port, item)
-	if len(b.op.outlets[o.Port].markerTargets()) > 0 {
-		b.Next("else")
-		b.Punctuate(o.Port, item)
-	}
-	b.Close()
+	b.op.outlets[o.Port].dispatch(b, item, func() { b.Submit(o.Port, item) })
 	b.Line("@fifo.shift($0)", q.items)
 	if o.Capacity.Text != "" {
 		b.Line("$0.notify()", o.Room)
 	}
 	b.Line("if (@fifo.size($0) === 0) return", q.items)
+	b.Close()
+}
+
+// dispatch sends an item that is a tuple, a marker or a watermark.
+func (out *outlet) dispatch(b *Body, item js.Expr, submit func()) {
+	b.Open(`if (typeof $0 === "object")`, item)
+	submit()
+	if out.sendsWatermarks() {
+		b.Next(`else if (typeof $0 !== "string")`, item)
+		sendWatermark(b, []*outlet{out}, item)
+	}
+	if len(out.markerTargets()) > 0 {
+		b.Next("else")
+		if out.sendsWatermarks() && len(out.op.inlets) > 0 {
+			b.If(js.F("$0 === $1", item, FinalMarker), func() { sendWatermark(b, []*outlet{out}, js.Name("Infinity")) })
+		}
+		out.punctuate(b, item)
+	}
 	b.Close()
 }
 

@@ -19,8 +19,8 @@ type regionParts struct {
 	channels js.Expr
 	// preamble is the start of the factory.
 	preamble *js.Writer
-	// entrances gives the edge inside for each of the region's inlets.
-	entrances map[*inlet]*Operator
+	// entrances are the edges inside, one for each input.
+	entrances []*Operator
 	// sender, if another region deals out this one's tuples in turn, holds the channel that is submitting.
 	sender js.Expr
 }
@@ -47,7 +47,7 @@ func declareRegion(op *Operator) {
 	op.HoldFinal()
 	op.channel = js.Name(op.c.Global("channel"))
 	op.width = op.Setting("width")
-	op.preamble, op.entrances = op.c.NewWriter(), map[*inlet]*Operator{}
+	op.preamble, op.entrances = op.c.NewWriter(), op.edges(pipes.GraphInput)
 	factory := js.Name(op.c.Global(op.Named("channel")))
 	args := []js.Expr{js.Quote(op.Name), op.width, factory}
 	if op.region != nil {
@@ -55,7 +55,7 @@ func declareRegion(op *Operator) {
 	}
 	op.channels = op.Const("channels", js.F("app.parallel($0)", args))
 
-	for port, edge := range op.edges(pipes.GraphInput) {
+	for port, edge := range op.entrances {
 		op.routeInput(port, edge)
 	}
 	op.c.pending = append(op.c.pending, func() {
@@ -64,7 +64,7 @@ func declareRegion(op *Operator) {
 		w.Include(op.preamble)
 		includeSections(w, op.members)
 		var inputs []js.Field
-		for _, edge := range op.edges(pipes.GraphInput) {
+		for _, edge := range op.entrances {
 			for _, r := range edge.entries {
 				inputs = append(inputs, js.Field{Name: r.Name, Value: js.Name(r.Name)})
 			}
@@ -75,28 +75,37 @@ func declareRegion(op *Operator) {
 	})
 }
 
-// routeInput gives each stream on a port an inlet of its own, as each is dealt out by itself.
 func (op *Operator) routeInput(port int, edge *Operator) {
-	first := op.inlets[port]
-	sources, isLast := first.sources, js.Expr{}
-	if len(sources) > 1 {
-		isLast = js.F("--$0 === 0", op.State("open streams", js.Integer(int64(len(sources)))))
+	in, d := op.inlets[port], dealer{op, edge, op.channels}
+	switch route := in.Route; {
+	case route.Broadcast:
+		op.OnTuple(port, func(b *Body, tuple js.Expr) { d.toAll(b, tupleEntry, tuple) })
+	case route.PartitionBy != nil:
+		op.OnTuple(port, func(b *Body, tuple js.Expr) { d.byHash(b, in.Input, tuple) })
+	case len(in.sources) == 1:
+		op.OnTuple(port, d.inTurn(op, in.sources[0].op))
 	}
 	// IBM drops the window markers on a port that another region feeds directly.
-	dropsMarkers := slices.ContainsFunc(sources, func(source *outlet) bool { return source.op.Kind == pipes.Parallel })
-	d := dealer{op, edge, op.channels}
-	for i, source := range sources {
-		in := first
-		if i > 0 {
-			in = &inlet{Input: first.Input, op: op, index: len(op.inlets)}
-			op.inlets, source.consumers[slices.Index(source.consumers, first)] = append(op.inlets, in), in
+	if !slices.ContainsFunc(in.sources, func(source *outlet) bool { return source.op.Kind == pipes.Parallel }) {
+		op.OnWindowMarker(port, func(b *Body) { d.toAll(b, markerEntry, WindowMarker) })
+	}
+	op.OnFinalMarker(port, func(b *Body) { d.toAll(b, markerEntry, FinalMarker) })
+}
+
+// dealStreamsApart gives each of several streams that are dealt in turn to one port a turn of its own.
+func (op *Operator) dealStreamsApart() {
+	for port, edge := range op.entrances {
+		in := op.inlets[port]
+		if len(in.sources) < 2 || in.onTuple != nil {
+			continue
 		}
-		in.sources, op.entrances[in] = []*outlet{source}, edge
-		op.OnTuple(in.index, d.route(first.Route, source))
-		if !dropsMarkers {
-			op.OnWindowMarker(in.index, func(b *Body) { d.toAll(b, markerEntry, WindowMarker) })
+		for _, source := range slices.Clone(in.sources) {
+			op.c.splice(link{source, in}, "dealer", "It is dealt to the channels in turn.", func(own *Operator, _ link) {
+				own.OnTuple(0, dealer{op, edge, op.channels}.inTurn(own, source.op))
+				own.ForwardMarkers(0)
+				own.relayWatermark = func(b *Body, watermark js.Expr) { sendWatermark(b, own.outlets, watermark) }
+			})
 		}
-		op.OnFinalMarker(in.index, func(b *Body) { b.If(isLast, func() { d.toAll(b, markerEntry, FinalMarker) }) })
 	}
 }
 
@@ -125,37 +134,28 @@ func (d dealer) toAll(b *Body, entry int, item js.Expr) {
 	b.Close()
 }
 
-func (d dealer) route(route pipes.Route, source *outlet) func(*Body, js.Expr) {
-	switch {
-	case route.Broadcast:
-		return func(b *Body, tuple js.Expr) { d.toAll(b, tupleEntry, tuple) }
-	case route.PartitionBy == nil:
-		return d.inTurn(source.op)
+func (d dealer) byHash(b *Body, input *pipes.Input, tuple js.Expr) {
+	var hashes []js.Expr
+	for _, name := range input.Route.PartitionBy {
+		hashes = append(hashes, d.region.Codec.Apply("hash", input.Type.Attribute(name), js.Property(tuple, name)))
 	}
-	return func(b *Body, tuple js.Expr) {
-		var hashes []js.Expr
-		for _, name := range route.PartitionBy {
-			hashes = append(hashes, d.region.Codec.Apply("hash", source.Type.Attribute(name), js.Property(tuple, name)))
-		}
-		hash := hashes[0]
-		if len(hashes) > 1 {
-			hash = js.F("@hashing.combine($0)", js.Array(hashes...))
-		}
-		d.call(b, tupleEntry, js.F("$0[@hashing.bucket($1, $0.length)]", d.channels, hash), tuple)
+	hash := hashes[0]
+	if len(hashes) > 1 {
+		hash = js.F("@hashing.combine($0)", js.Array(hashes...))
 	}
+	d.call(b, tupleEntry, js.F("$0[@hashing.bucket($1, $0.length)]", d.channels, hash), tuple)
 }
 
 // inTurn deals tuples in turn. A sender that is itself in a channel starts at that channel's number.
-func (d dealer) inTurn(sender *Operator) func(*Body, js.Expr) {
-	op := d.region
+func (d dealer) inTurn(op, sender *Operator) func(*Body, js.Expr) {
 	var turn js.Expr
 	switch {
 	case sender.Kind == pipes.Parallel:
 		turn = js.F("$0[$1]", op.State("turns", js.Array()), sender.senderChannel())
 	case sender.Kind == pipes.GraphInput:
-		turn = op.State("turn", js.F("$0.localIndex % $1", op.region.channel, op.width))
+		turn = op.State("turn", js.F("$0.localIndex % $1", op.region.channel, d.region.width))
 	case op.region != nil:
-		turn = op.State("turn", js.F("$0.index % $1", op.region.channel, op.width))
+		turn = op.State("turn", js.F("$0.index % $1", op.region.channel, d.region.width))
 	default:
 		turn = op.State("turn", js.Integer(0))
 	}

@@ -78,7 +78,7 @@ func (out *outlet) generateWatermark(b *Body, time js.Expr) {
 
 // endWatermarks sends the watermark that fires all panes. As on IBM Streams, a source sends none.
 func (op *Operator) endWatermarks(b *Body) {
-	if op.Kind != pipes.Parallel {
+	if op.Kind != pipes.Parallel && op.relayWatermark == nil {
 		sendWatermark(b, op.outlets, js.Name("Infinity"))
 	}
 }
@@ -166,15 +166,18 @@ func (in *inlet) enterChannel() *js.Routine {
 func (in *inlet) passWatermark(b *Body, watermark js.Expr) {
 	switch op := in.op; op.Kind {
 	case pipes.Parallel:
-		op.Errorf(op.Pos, "unsupported", "event time cannot enter a parallel region yet")
 		channel := js.Name(b.Local("each"))
-		b.Open("for (const $0 of $1)", channel, js.Name("undefined"))
+		b.Open("for (const $0 of $1)", channel, op.channels)
 		b.Adopt(1)
 		b.Do(b.InvokeAs(in.channelEntry, js.Property(channel, in.channelEntry.Name), watermark))
 		b.Close()
 	case pipes.GraphOutput:
 		sendWatermark(b, in.onward(), leastWatermark(b, op.region, op.region.width, js.F("$0.localIndex", op.region.channel), watermark))
 	default:
-		sendWatermark(b, op.outlets, watermark)
+		if op.relayWatermark != nil {
+			op.relayWatermark(b, watermark)
+		} else {
+			sendWatermark(b, op.outlets, watermark)
+		}
 	}
 }

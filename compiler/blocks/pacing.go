@@ -47,7 +47,7 @@ func switchOperator(op *compiler.Operator) {
 	})
 	op.OnFinalMarker(0, func(b *compiler.Body) {
 		hold(b)
-		b.Finish()
+		b.FinishEarly()
 	})
 	op.OnTuple(1, func(b *compiler.Body, _ js.Expr) {
 		wasOn := b.Const("wasOn", on)
@@ -74,7 +74,7 @@ func gate(op *compiler.Operator) {
 		hold(b)
 		b.Punctuate(0, compiler.WindowMarker)
 	})
-	op.OnFinalMarker(0, (*compiler.Body).Finish)
+	op.OnFinalMarker(0, (*compiler.Body).FinishEarly)
 	op.OnTuple(1, func(b *compiler.Body, _ js.Expr) {
 		n := js.Integer(1)
 		if count != nil {
