@@ -1,6 +1,9 @@
 package blocks
 
 import (
+	"fmt"
+	"strconv"
+
 	"github.com/spl2js/spl2js/compiler"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes/code"
@@ -118,6 +121,8 @@ func predicateText(op *compiler.Operator, e *code.Expr) js.Expr {
 		switch {
 		case e.Op == code.Symbol:
 			parts = append(parts, e.Name)
+		case e.Op == code.Literal && plainLiteral(e) != "":
+			parts = append(parts, plainLiteral(e))
 		case !mentionsSymbol(e) && (e.Type.IsIntegral() || e.Type.Is(schema.Rstring, schema.Boolean)):
 			parts = append(parts, op.Codec.Apply("text", e.Type, op.Setup.Expr(e)))
 		case !mentionsSymbol(e) && e.Type.IsFloat():
@@ -147,6 +152,23 @@ func predicateText(op *compiler.Operator, e *code.Expr) js.Expr {
 	}
 	spell(e, false)
 	return js.Interpolate(parts...)
+}
+
+// plainLiteral spells a literal that SPL and Go spell alike, and gives "" for the rest.
+func plainLiteral(e *code.Expr) string {
+	switch value := e.Value.(type) {
+	case string:
+		if quoted := `"` + value + `"`; e.Type.Kind == schema.Rstring && strconv.QuoteToASCII(value) == quoted {
+			return quoted
+		}
+	case int64:
+		if e.Type.IsSigned() || value >= 0 {
+			return strconv.FormatInt(value, 10)
+		}
+	case float64, bool:
+		return fmt.Sprint(value)
+	}
+	return ""
 }
 
 func mentionsSymbol(e *code.Expr) bool {

@@ -208,7 +208,7 @@ export class Scheduler {
     task.value = task.error = undefined;
     for (let step = error === undefined ? task.steps.next(value) : task.steps.throw(error); ; step = task.steps.next()) {
       if (step.value instanceof Detour) {
-        if (suspended.push(task.steps) > MAX_DETOURS) throw new SplError(`a tuple has gone round a feedback loop ${MAX_DETOURS} times`);
+        if (suspended.push(task.steps) > MAX_DETOURS) throw new SplError(`a tuple or a window marker has gone round a feedback loop ${MAX_DETOURS} times`);
         task.steps = step.value.steps;
       } else if (step.done && suspended.length > 0) {
         task.steps = /** @type {Waiting} */ (suspended.pop());
