@@ -1,9 +1,9 @@
 package compiler
 
 import (
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/compiler/runtime"
@@ -123,6 +123,8 @@ func (f *Function) reportUnfit() {
 		nodes := f.unfit[kind]
 		pos, names := nodes[0].Pos, pipes.ListNodes(nodes, ", ")
 		switch {
+		case f.Diags.Errors() >= pipes.MaxErrors:
+			return
 		case f.blocks(nodes[0]) != nil:
 			f.Diags.Errorf(pos, NoCodeGeneration, "%s: this is an operator on streams, and cannot be given single values", names)
 		case pipes.Removed(kind):
@@ -136,5 +138,5 @@ func (f *Function) reportUnfit() {
 }
 
 func startComment(node *pipes.Node) string {
-	return fmt.Sprintf("Start code for %s - nodeId = %d", node.Kind, node.ID)
+	return "Start code for " + node.Kind + " - nodeId = " + strconv.Itoa(node.ID)
 }

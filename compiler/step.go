@@ -175,6 +175,9 @@ func (s *Step) Toggle(position int, fallback bool) bool {
 
 // Errorf reports an error in the node, which the message names.
 func (s *Step) Errorf(code, format string, args ...any) *diag.Diagnostic {
+	if s.Function.Diags.Errors() >= pipes.MaxErrors {
+		return &diag.Diagnostic{}
+	}
 	return s.Function.Diags.Errorf(s.Node.Pos, code, "%s: %s", s.Node, fmt.Sprintf(format, args...))
 }
 

@@ -2,7 +2,6 @@ package pipes
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -16,8 +15,8 @@ const (
 	// InvalidGraph is the code of a file that is JSON, but not a whole graph.
 	InvalidGraph = "INVALID_GRAPH"
 	maxNesting   = 100
-	// maxErrors is how many errors are reported before a reader gives up.
-	maxErrors = 20
+	// MaxErrors is how many errors are reported for one graph.
+	MaxErrors = 20
 )
 
 type reader struct {
@@ -65,7 +64,7 @@ func members(object gjson.Result) map[string]gjson.Result {
 }
 
 func (r *reader) errorf(pos diag.Pos, format string, args ...any) {
-	if r.errors++; r.errors <= maxErrors {
+	if r.errors++; r.errors <= MaxErrors {
 		r.diags.Errorf(pos, InvalidGraph, format, args...)
 	}
 }
@@ -92,6 +91,7 @@ func (r *reader) flow(level map[string]gjson.Result, pos diag.Pos, depth int) *F
 		r.errorf(pos, "subgraphs are nested more than %d deep", maxNesting)
 		return flow
 	}
+	var off []*Node
 	wires, byID, disabled := &wiring{sources: map[int]Endpoint{}}, map[int]*Node{}, map[int]bool{}
 	level["nodes"].ForEach(func(_, entry gjson.Result) bool {
 		node, enabled := r.node(entry, wires, depth)
@@ -102,12 +102,14 @@ func (r *reader) flow(level map[string]gjson.Result, pos diag.Pos, depth int) *F
 		default:
 			flow.Nodes, byID[node.ID] = append(flow.Nodes, node), node
 			if !enabled {
-				disabled[node.ID] = true
-				r.diags.Warnf(node.Pos, "BLOCK_DISABLED", "%s is switched off, so its outputs are undefined", node)
+				disabled[node.ID], off = true, append(off, node)
 			}
 		}
-		return r.errors < maxErrors
+		return r.errors < MaxErrors
 	})
+	if off != nil {
+		r.diags.Warnf(off[0].Pos, "BLOCK_DISABLED", "%s: the outputs of a block that is switched off are undefined", ListNodes(off, ", "))
+	}
 	switch {
 	case r.errors > 0:
 	case r.saved != nil:
@@ -238,8 +240,9 @@ func eachLink(table gjson.Result, visit func(id int, link Link)) {
 
 // String names the node for a message.
 func (n *Node) String() string {
+	name := n.Kind
 	if n.Name != "" {
-		return fmt.Sprintf("%s %q (node %d)", n.Kind, n.Name, n.ID)
+		name += " " + strconv.Quote(n.Name)
 	}
-	return fmt.Sprintf("%s (node %d)", n.Kind, n.ID)
+	return name + " (node " + strconv.Itoa(n.ID) + ")"
 }

@@ -124,7 +124,7 @@ func (r *reader) readSavedNode(node *Node) {
 	if err != nil {
 		// What follows may refer to what was lost here, and would only repeat the error.
 		r.errorf(shown.Pos, "%s is damaged: %v", node, err)
-		r.errors = maxErrors
+		r.errors = MaxErrors
 	}
 }
 

@@ -158,8 +158,8 @@ func Regex(pattern, flags string) (string, error) {
 	}
 	literal := "/" + body.String() + "/" + flags
 	program, err := parse(literal)
-	if _, ok := only[*ast.RegExpLiteral](program); !ok || escaped {
-		return "", errors.New("it is not complete")
+	if _, ok := only[*ast.RegExpLiteral](program); err != nil || !ok || escaped {
+		return "", errors.New("it is incomplete or too long")
 	}
 	if _, err = goja.CompileAST(program, true); err != nil {
 		message, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "SyntaxError: "), " at 1:")
