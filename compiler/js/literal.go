@@ -21,7 +21,7 @@ func Float(x float64) Expr {
 	if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1e21) {
 		format = 'e'
 	}
-	return numeral(strings.NewReplacer("+Inf", "Infinity", "Inf", "Infinity").Replace(strconv.FormatFloat(x, format, -1, 64)))
+	return numeral(strings.Replace(strings.TrimPrefix(strconv.FormatFloat(x, format, -1, 64), "+"), "Inf", "Infinity", 1))
 }
 
 // BigInt is the literal with these digits.
@@ -42,6 +42,9 @@ func Quote(text string) Expr { return Name(`"` + escape(text, `"`) + `"`) }
 
 // QuoteBytes is the literal of a string with one code unit for each byte.
 func QuoteBytes(bytes string) Expr {
+	if utf8.RuneCountInString(bytes) == len(bytes) && utf8.ValidString(bytes) {
+		return Quote(bytes)
+	}
 	var text strings.Builder
 	for i := range len(bytes) {
 		if c := bytes[i]; c < utf8.RuneSelf {
@@ -140,13 +143,17 @@ func bracketed(open, padding, shut string, parts []string) Expr {
 // commentText makes any text safe for a line comment: nothing in it can end the line, reorder
 // what a reader sees, or pass for a directive such as sourceMappingURL.
 func commentText(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) || r == '\t' {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(escape(string(r), ""))
+	unsafe := func(r rune) bool { return r == utf8.RuneError || !unicode.IsGraphic(r) && r != '\t' }
+	if strings.ContainsFunc(text, unsafe) {
+		var out strings.Builder
+		for _, r := range text {
+			if unsafe(r) {
+				out.WriteString(escape(string(r), ""))
+			} else {
+				out.WriteRune(r)
+			}
 		}
+		text = out.String()
 	}
-	return strings.NewReplacer("sourceMappingURL=", "sourceMappingURL =", "sourceURL=", "sourceURL =").Replace(out.String())
+	return strings.ReplaceAll(strings.ReplaceAll(text, "sourceMappingURL=", "sourceMappingURL ="), "sourceURL=", "sourceURL =")
 }

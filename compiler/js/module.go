@@ -19,7 +19,9 @@ type Module struct {
 	helpers   map[any]Expr
 	routines  []*Routine
 	positions []diag.Pos
-	bindings  map[string]*Binding
+	// lines counts what all writers have gathered.
+	lines    int
+	bindings map[string]*Binding
 }
 
 // NewModule returns an empty module in which the given names are taken.
@@ -112,6 +114,7 @@ func (p *Printed) Prepend(head *Printed) {
 // Print prints a writer's lines. It comes last, when it is known which routines wait.
 func (w *Writer) Print() *Printed {
 	p := &printer{Printed: Printed{Runtime: map[string]diag.Pos{}}, module: w.Module, atEdge: true}
+	p.Mappings = make([]Mapping, 0, w.Module.lines+len(w.Module.positions))
 	p.writer(w, 0)
 	p.Text = p.out.String()
 	return &p.Printed

@@ -42,6 +42,7 @@ func (m *Module) NewWriter() *Writer { return &Writer{Module: m} }
 func (w *Writer) add(it item) {
 	it.indent, it.pos = len(w.blocks), w.Pos
 	w.items = append(w.items, it)
+	w.Module.lines++
 }
 
 // IsEmpty reports whether nothing has been written.

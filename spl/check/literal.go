@@ -25,6 +25,9 @@ func (s *scope) number(e *syntax.Number) *code.Expr {
 	if strings.HasPrefix(e.Text, "0x") {
 		return s.hexNumber(e)
 	}
+	if n, err := strconv.ParseInt(e.Text, 10, 32); err == nil && strconv.FormatInt(n, 10) == e.Text {
+		return s.literal(int32Type, n, e.Pos)
+	}
 	m := numberPattern().FindStringSubmatch(e.Text)
 	if m == nil || m[2] != "" && m[4] != "" {
 		return s.fail(e.Pos, "bad-literal", "`%s` is not a number: there are no leading zeros, and a suffix is one of s, u, f, d and one of b, h, w, l, q", e.Text)
