@@ -34,7 +34,7 @@ export async function main(url, definition) {
 }
 
 /** @param {string} url */
-function isEntryPoint(url) {
+export function isEntryPoint(url) {
   const given = process.argv[1] ?? "";
   return existsSync(given) && realpathSync(given) === fileURLToPath(url);
 }
@@ -74,7 +74,7 @@ export async function launch(url, definition, args, clock) {
  * The first signal begins the shutdown. The next has its default effect, which needs no help from a program that is stuck.
  * @param {() => void} stop
  */
-function stopOnSignal(stop) {
+export function stopOnSignal(stop) {
   const signals = ["SIGINT", "SIGTERM"];
   const onSignal = () => {
     // The shutdown may never give the event loop another turn, so the wait for an echo comes before it.
