@@ -15,8 +15,8 @@ const MAX_CACHED = 100;
 
 /** @type {Record<string, (a: any, b: any) => boolean>} Numbers and BigInts compare by value. */
 const RELATIONS = {
-  "==": (a, b) => a >= b && a <= b,
-  "!=": (a, b) => !(a >= b && a <= b),
+  "==": (a, b) => a == b,
+  "!=": (a, b) => a != b,
   "<": (a, b) => a < b,
   "<=": (a, b) => a <= b,
   ">": (a, b) => a > b,
