@@ -8,6 +8,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/spl2js/spl2js/pipes/diag"
 )
 
@@ -35,6 +37,26 @@ func CheckJSON(source *diag.Source, diags *diag.List) bool {
 	slip, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(bytes, new(json.RawMessage)))
 	diags.Errorf(places.at(int(slip.Offset)-1), "INVALID_JSON", "this is not JSON: %v", slip)
 	return false
+}
+
+// CheckDocument is CheckJSON for the input of a graph. It also refuses a key that an object has
+// twice: MarkLogic keeps both values, and parsed JSON would lose one.
+func CheckDocument(source *diag.Source, diags *diag.List) bool {
+	var check func(value gjson.Result) bool
+	check = func(value gjson.Result) bool {
+		seen, distinct := map[string]bool{}, true
+		value.ForEach(func(key, member gjson.Result) bool {
+			if key.Type == gjson.String && seen[key.Str] {
+				distinct = false
+				diags.Errorf((&cursor{source: source}).at(key.Index), "REPEATED_KEY", "the key %q is repeated, which only a MarkLogic server can hold", key.Str).
+					Hint("put its values in an array")
+			}
+			seen[key.Str], distinct = true, distinct && (member.Type != gjson.JSON || check(member))
+			return distinct
+		})
+		return distinct
+	}
+	return CheckJSON(source, diags) && check(gjson.Parse(source.Text))
 }
 
 func withoutMark(text string) string {

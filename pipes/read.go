@@ -2,6 +2,7 @@ package pipes
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"strconv"
 	"strings"
@@ -170,20 +171,33 @@ func (r *reader) node(entry gjson.Result, wires *wiring, depth int) (node *Node,
 
 // whole reads a number that is not negative and has no fraction, in quotes or not.
 func whole(value gjson.Result) (int, bool) {
-	n, err := strconv.Atoi(strings.Trim(value.Raw, `"`))
-	return n, err == nil && n >= 0
+	x, err := value.Num, error(nil)
+	if value.Type != gjson.Number {
+		x, err = strconv.ParseFloat(value.Str, 64)
+	}
+	return int(x), err == nil && x >= 0 && x <= math.MaxInt32 && x == math.Trunc(x)
+}
+
+// linkID reads a number of a link. For anything else it gives -1, which nothing has.
+func linkID(value gjson.Result) int {
+	if n, ok := whole(value); ok {
+		return n
+	}
+	return -1
 }
 
 func (w *wiring) readSlots(node *Node, inputs, outputs gjson.Result) {
 	eachElement(inputs, func(slot gjson.Result) {
-		if link, ok := whole(slot.Get("link")); ok {
-			w.targets = append(w.targets, linkEnd{link, node, len(node.Inputs)})
+		if link := slot.Get("link"); link.Type != gjson.Null {
+			w.targets = append(w.targets, linkEnd{linkID(link), node, len(node.Inputs)})
 		}
 		node.Inputs = append(node.Inputs, &Input{Name: slot.Get("name").String()})
 	})
 	eachElement(outputs, func(slot gjson.Result) {
 		eachElement(slot.Get("links"), func(link gjson.Result) {
-			w.sources[int(link.Int())] = Endpoint{node.ID, len(node.Outputs)}
+			if id, ok := whole(link); ok {
+				w.sources[id] = Endpoint{node.ID, len(node.Outputs)}
+			}
 		})
 		node.Outputs = append(node.Outputs, &Output{Name: slot.Get("name").String()})
 	})
@@ -212,7 +226,7 @@ func (r *reader) values(wires *wiring, table gjson.Result, byID map[int]*Node, d
 			}
 			from, known = listed[target.link]
 		}
-		if source := byID[from.Node]; !known || source == nil || from.Port < 0 || from.Port >= len(source.Outputs) {
+		if source := byID[from.Node]; !known || target.link < 0 || source == nil || from.Port < 0 || from.Port >= len(source.Outputs) {
 			r.errorf(target.node.Pos, "input %d of %s has link %d, which comes from no output", target.port, target.node, target.link)
 		} else if !disabled[from.Node] {
 			links = append(links, Link{from, Endpoint{target.node.ID, target.port}})
@@ -229,10 +243,7 @@ func eachLink(table gjson.Result, visit func(id int, link Link)) {
 			if row.IsArray() {
 				key = strconv.Itoa(i)
 			}
-			var ok bool
-			if numbers[i], ok = whole(row.Get(key)); !ok {
-				numbers[i] = -1
-			}
+			numbers[i] = linkID(row.Get(key))
 		}
 		visit(numbers[0], Link{Endpoint{numbers[1], numbers[2]}, Endpoint{numbers[3], numbers[4]}})
 	})

@@ -45,7 +45,7 @@ func (r *runCommand) call(app *application, graph *pipes.Graph, c console) error
 		return err
 	}
 	result := ""
-	if pipes.CheckJSON(source, &app.diags) {
+	if pipes.CheckDocument(source, &app.diags) {
 		func() {
 			defer survive(app.source, &app.diags)
 			given := target.Document{JSON: source.Text, URI: cmp.Or(r.URI, "/"+source.Name), Collections: r.Collections}

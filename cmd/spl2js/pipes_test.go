@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -29,19 +30,23 @@ func TestGraphAsSaved(t *testing.T) {
 	folder := tree(t, map[string]string{
 		"plain.json": text, "windows.JSON": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "wide.json": wide,
 		"cut.json": text[:600], "latin.json": strings.Replace(text, "member", "m\xe9mber", 1), "other.json": "[1]", "empty.json": "",
+		"points.json": regexp.MustCompile(`("link": |"id": )\d+`).ReplaceAllString(text, "$0.0"), "link.json": strings.Replace(text, `"link": 1`, `"link": "x"`, 1),
+		"twice.json": "\n [{\"a\": {\"b\": 1, \"b\": 2}}]",
 	})
-	for _, name := range []string{"plain.json", "windows.JSON", "wide.json"} {
+	for _, name := range []string{"plain.json", "windows.JSON", "wide.json", "points.json"} {
 		if got := spl2js("run", filepath.Join(folder, name), "--input", memberInput, "--collection", "new").requireStatus(t, 0); squeezed(got.stdout) != member {
 			t.Errorf("%s gave %s", name, got.stdout)
 		}
 	}
 	for name, want := range map[string]string{
 		"cut.json": "unexpected end", "latin.json": "latin.json:3:13: error: this is not UTF-8", "other.json": "not a Pipes graph", "empty.json": "is empty",
+		"link.json": "comes from no output",
 	} {
 		requireContains(t, spl2js("check", filepath.Join(folder, name)).requireStatus(t, 1).stderr, want)
 	}
 	requireContains(t, spl2js("run", memberGraph).requireStatus(t, 2).stderr, "--input")
 	requireContains(t, spl2js("run", memberGraph, "--input", filepath.Join(folder, "cut.json")).requireStatus(t, 1).stderr, "[INVALID_JSON]")
+	requireContains(t, spl2js("run", memberGraph, "--input", filepath.Join(folder, "twice.json")).requireStatus(t, 1).stderr, `twice.json:2:18: error: the key "b" is repeated`)
 }
 
 func TestGraphAsModule(t *testing.T) {

@@ -18,7 +18,7 @@ func hooked(g *sketch, in port) port {
 }
 
 func TestHook(t *testing.T) {
-	got := design(hooked).run("{}", hook("return ['const ' + outputs.output0 + ' = [' + JSON.stringify([prefix, inputs, outputs.output0, settings]), ', `a', 'b` + ' + inputs.input0 + '] // end'];"))
+	got := design(hooked).run("{}", hook("xdmp.log(1); console.log(2); return ['const ' + outputs.output0 + ' = [' + JSON.stringify([prefix, inputs, outputs.output0, settings]), ', `a', 'b` + ' + inputs.input0 + '] // end'];"))
 	requireJSON(t, got, `["temp_node_2_", {"input0": "var_1_1_out"}, "var_2_0_out", {"properties": {"p": 2}, "widgets": {"w": "given", "v": "y"}}, "a\nb/in.json"]`)
 }
 

@@ -148,6 +148,10 @@ func (s *session) start() error {
 	if s.answer != nil {
 		return nil
 	}
+	// Hooks that were written for a server often log. Their lines are dropped.
+	quiet := func() {}
+	_ = s.engine.Set("console", map[string]any{"log": quiet, "info": quiet, "warn": quiet, "error": quiet}) // The names are free in a new engine.
+	_ = s.engine.Set("xdmp", map[string]any{"log": quiet, "trace": quiet})
 	value, err := s.engine.RunProgram(s.program)
 	if err == nil {
 		value, err = script.Export(s.engine, "pipesUser.load")(nil, value)
