@@ -107,7 +107,15 @@ func (s *session) ask(question string, answer any) error {
 		s.engine = script.NewEngine()
 	}
 	done := make(chan error, 1)
-	go func() { done <- s.run(question, answer) }()
+	go func() {
+		// Nothing above this goroutine could keep a panic from ending the whole process.
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- fmt.Errorf("the JavaScript engine failed: %v", cause)
+			}
+		}()
+		done <- s.run(question, answer)
+	}()
 	select {
 	case err := <-done:
 		return err
