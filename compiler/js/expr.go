@@ -263,3 +263,11 @@ func Sequence(exprs ...Expr) Expr {
 	texts := listed(exprs)
 	return Expr{Text: strings.Join(texts, ", "), Precedence: Comma, statement: strings.Join(texts, ";\n")}
 }
+
+// Not negates a condition.
+func Not(condition Expr) Expr {
+	if left, right, ok := strings.Cut(condition.Text, " === "); ok && condition.Precedence == Equality && Name(left).IsSimple() && !strings.ContainsAny(left, `" `) {
+		return Expr{Text: left + " !== " + right, Precedence: Equality}
+	}
+	return F("!$0", condition)
+}

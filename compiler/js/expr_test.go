@@ -44,3 +44,23 @@ func TestOnlyRoutinesThatCanWaitAreGenerators(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestBranchesThatDoNothingAreLeftOut(t *testing.T) {
+	w := NewModule().NewWriter()
+	branch := func(condition, then, otherwise string) {
+		w.Open("if ($0)", F(condition))
+		w.Do(Name(then))
+		w.Next("else")
+		w.Do(Name(otherwise))
+		w.Close()
+	}
+	branch("a === 1", "f()", "")
+	branch("a === 1", "", "g()")
+	branch("a === 1 || b", "", "g()")
+	branch("a === 1", "", "")
+	branch("--a === 0", "", "")
+	want := "if (a === 1) f();\nif (a !== 1) g();\nif (!(a === 1 || b)) g();\nif (--a !== 0) {\n}\n"
+	if got := w.Print().Text; got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}

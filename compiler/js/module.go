@@ -17,6 +17,7 @@ type Module struct {
 	Helpers *Writer
 
 	helpers   map[any]Expr
+	imported  map[string]string
 	routines  []*Routine
 	positions []diag.Pos
 	// lines counts what all writers have gathered.
@@ -24,12 +25,13 @@ type Module struct {
 	bindings map[string]*Binding
 }
 
-// NewModule returns an empty module in which the given names are taken.
+// NewModule returns an empty module in which the given names are taken. A module of the runtime
+// that is among them keeps its name.
 func NewModule(taken ...string) *Module {
-	m := &Module{names: names{map[string]bool{}, map[string]bool{}, map[string]int{}}, helpers: map[any]Expr{}}
+	m := &Module{names: names{map[string]bool{}, map[string]bool{}, map[string]int{}}, helpers: map[any]Expr{}, imported: map[string]string{}}
 	m.Helpers = m.NewWriter()
 	for _, name := range taken {
-		m.globals[name] = true
+		m.globals[name], m.imported[name] = true, name
 	}
 	return m
 }
@@ -72,6 +74,19 @@ func (m *Module) Function(key any, hint string, params []string, body func(w *Wr
 		w.Close()
 		w.Blank()
 	})
+}
+
+// RuntimeName is the name under which a module of the runtime is imported. It is asked for last,
+// so that it gives way to the user's own names.
+func (m *Module) RuntimeName(module string) string {
+	if m.imported[module] == "" {
+		hint := module
+		if m.globals[hint] || m.locals[hint] {
+			hint += "Runtime"
+		}
+		m.imported[module] = m.Global(hint)
+	}
+	return m.imported[module]
 }
 
 // Printed is finished code.
@@ -186,7 +201,8 @@ func (p *printer) mark(kind byte, payload string) {
 		if p.Runtime[payload].Source == nil {
 			p.Runtime[payload] = p.pos
 		}
-		p.write(payload)
+		module, export, _ := strings.Cut(payload, ".")
+		p.write(p.module.RuntimeName(module) + "." + export)
 	case positionMark:
 		i, _ := strconv.Atoi(payload)
 		p.pos = p.module.positions[i]

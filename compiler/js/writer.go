@@ -1,6 +1,7 @@
 package js
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spl2js/spl2js/pipes/diag"
@@ -34,6 +35,10 @@ type item struct {
 type block struct {
 	opener, declared int
 	chained          bool
+	// condition is set for the first block of an if.
+	condition Expr
+	// previous is the block that an else follows.
+	previous *block
 }
 
 // NewWriter returns an empty writer.
@@ -96,19 +101,49 @@ func (w *Writer) Blank() { w.add(item{}) }
 // Open starts a block with a head such as "if ($0)". An empty head starts a bare block.
 func (w *Writer) Open(head string, args ...any) {
 	w.add(item{text: strings.TrimPrefix(F(head, args...).Text+" {", " ")})
-	w.blocks = append(w.blocks, block{opener: len(w.items) - 1, declared: len(w.declared)})
+	b := block{opener: len(w.items) - 1, declared: len(w.declared)}
+	if head == ifHead {
+		b.condition = argument(args[0])
+	}
+	w.blocks = append(w.blocks, b)
+}
+
+const ifHead = "if ($0)"
+
+func (w *Writer) isEmptyAfter(b block) bool { return len(w.items) == b.opener+1 }
+
+// hasNoEffect reports whether an expression only reads and compares.
+func hasNoEffect(e Expr) bool {
+	return !slices.ContainsFunc([]string{"(", "`", " = ", "+=", "-=", "*=", "/=", "??=", "++", "--", "yield"}, func(sign string) bool {
+		return strings.Contains(e.Text, sign)
+	})
 }
 
 // Next ends a block and goes on with another, whose head is such as "else" or "catch (error)".
 func (w *Writer) Next(head string, args ...any) {
-	w.leave()
+	b := w.leave()
+	if head == "else" && b.condition.Text != "" && w.isEmptyAfter(b) {
+		w.items = w.items[:b.opener]
+		w.Open(ifHead, Not(b.condition))
+		return
+	}
 	w.Open("} "+head, args...)
-	w.blocks[len(w.blocks)-1].chained = true
+	if w.blocks[len(w.blocks)-1].chained = true; head == "else" {
+		w.blocks[len(w.blocks)-1].previous = &b
+	}
 }
 
-// Close ends a block. An if or a loop around one short statement becomes one line.
+// Close ends a block. An if or a loop around one short statement becomes one line, and a branch
+// that does nothing is left out.
 func (w *Writer) Close() {
 	b := w.leave()
+	if b.previous != nil && w.isEmptyAfter(b) {
+		w.items, b = w.items[:b.opener], *b.previous
+	}
+	if b.condition.Text != "" && w.isEmptyAfter(b) && hasNoEffect(b.condition) {
+		w.items = w.items[:b.opener]
+		return
+	}
 	if opener := &w.items[b.opener]; !b.chained && len(w.items) == b.opener+2 && isOneLiner(opener.text, w.items[b.opener+1].text) {
 		only := w.items[b.opener+1]
 		opener.text = strings.TrimSuffix(opener.text, "{") + w.Module.At(only.pos, Name(only.text)).Text
