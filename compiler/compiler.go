@@ -17,7 +17,6 @@ import (
 
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/compiler/logic"
-	"github.com/spl2js/spl2js/compiler/runtime"
 	"github.com/spl2js/spl2js/pipes"
 	"github.com/spl2js/spl2js/pipes/diag"
 )
@@ -60,7 +59,7 @@ type compilation struct {
 
 // Compile compiles a graph that was built without errors. The result is whole only if it reports none.
 func Compile(graph *pipes.Graph, blocks Blocks, diags *diag.List) *Application {
-	module := js.NewModule(append(runtime.Modules(), "app", "application")...)
+	module := js.NewModule("app", "application")
 	c := &compilation{Program: logic.NewProgram(graph, module, diags), graph: graph, blocks: blocks, needs: map[string]bool{}}
 	top := c.wire(&graph.Flow, nil)
 	c.findLoans()

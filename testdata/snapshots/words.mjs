@@ -1,7 +1,7 @@
 // Words, converted from Words.spl by spl2js.
 import * as fileReading from "./runtime/fileReading.mjs";
 import * as hashing from "./runtime/hashing.mjs";
-import * as lines from "./runtime/lines.mjs";
+import * as linesRuntime from "./runtime/lines.mjs";
 import * as rstring from "./runtime/rstring.mjs";
 import * as scanning from "./runtime/scanning.mjs";
 import * as standalone from "./runtime/standalone.mjs";
@@ -19,7 +19,7 @@ function createWords(app) {
 
   // Start code for spl.adapter::FileSource - nodeId = 1
   // Lines · Words.spl:21:5
-  const linesInput = new lines.LineReader(app);
+  const linesInput = new linesRuntime.LineReader(app);
   const linesFile = new fileReading.InputFile(app);
   function parseLines(input) {
     return { line: input.line() };
@@ -41,8 +41,8 @@ function createWords(app) {
 
   // Start code for spl.utility::Custom - nodeId = 2
   // Single · Words.spl:23:5
-  function onSingle2(lines2) {
-    for (const w of rstring.tokenize(rstring.lower(lines2.line), " ,.", false)) {
+  function onSingle2(lines) {
+    for (const w of rstring.tokenize(rstring.lower(lines.line), " ,.", false)) {
       onCounts({ word: w });
     }
   }
