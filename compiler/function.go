@@ -93,7 +93,7 @@ func (f *Function) level(flow *pipes.Flow, outputs []*pipes.Node, w *js.Writer, 
 		}
 		f.generate(s, given)
 		w.Blank()
-		w.IncludeSection(s.Writer, &js.Section{Name: live.String()})
+		w.IncludeSection(s.Writer, &js.Section{Node: live.Node, Name: live.String()})
 	}
 	return steps
 }

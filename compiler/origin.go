@@ -58,7 +58,7 @@ func (op *Operator) layoutParts() []string {
 
 // describe gives what an error report says about the operator.
 func (op *Operator) describe() *js.Section {
-	section := &js.Section{Name: fmt.Sprintf("%s (%s)", op.Name, op.Kind)}
+	section := &js.Section{Node: op.Node, Name: fmt.Sprintf("%s (%s)", op.Name, op.Kind)}
 	if logical := op.LogicalName(); logical != op.LocalName() {
 		section.Name += ", named " + logical
 	}

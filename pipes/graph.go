@@ -15,6 +15,8 @@ type Graph struct {
 	Pos      diag.Pos
 	Comments []string
 	Flow
+	// Composites are the invocations of composites, which leave no node.
+	Composites  []Invocation
 	Types       []NamedType
 	Functions   []*code.Func
 	Submissions []*Submission
@@ -25,6 +27,13 @@ type Graph struct {
 	DataDirectories []string
 	// Function says that links carry one value for each call, as in Pipes, and not streams.
 	Function bool
+}
+
+// Invocation says of a composite's instance what the same fields of a Node say of an operator.
+type Invocation struct {
+	Kind, Name string
+	Pos        diag.Pos
+	Origin     Origin
 }
 
 // Flow is one level of nodes and links. No link leaves its level.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spl2js/spl2js/pipes"
 	"github.com/spl2js/spl2js/pipes/diag"
 )
 
@@ -192,8 +193,9 @@ func (w *Writer) Include(other *Writer) { w.add(item{writer: other}) }
 
 // Section is a run of lines that an error report can name.
 type Section struct {
-	Name    string   `json:"name"`
-	Origins []string `json:"origins,omitempty"`
+	Node    *pipes.Node `json:"-"`
+	Name    string      `json:"name"`
+	Origins []string    `json:"origins,omitempty"`
 	// First and Last are its lines in the printed module, counted from 1.
 	First int `json:"first"`
 	Last  int `json:"last"`

@@ -51,7 +51,7 @@ func functionModule(graph *pipes.Graph, file string, options Options, diags *dia
 	head := title(f.Module, graph)
 	importRuntime(head, printed, file)
 	printed.Prepend(head.Print())
-	return &Output{Main: file, Files: map[string][]byte{file: []byte(printed.Text)}, Modules: printed.Modules()}
+	return &Output{Main: file, Sections: printed.Sections, Files: map[string][]byte{file: []byte(printed.Text)}, Modules: printed.Modules()}
 }
 
 // customStep makes one CommonJS module for Data Hub.
@@ -69,7 +69,7 @@ func customStep(graph *pipes.Graph, file string, options Options, diags *diag.Li
 		return nil
 	}
 	file = strings.TrimSuffix(file, ".mjs") + ".sjs"
-	return &Output{Main: file, Files: map[string][]byte{file: []byte(printed.Text)}, Dependencies: f.Dependencies}
+	return &Output{Main: file, Sections: printed.Sections, Files: map[string][]byte{file: []byte(printed.Text)}, Dependencies: f.Dependencies}
 }
 
 // embedRuntime makes code stand alone, by putting what it uses of the runtime at its end.

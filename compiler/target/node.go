@@ -55,7 +55,7 @@ func program(graph *pipes.Graph, file string, options Options, diags *diag.List)
 			file:          []byte(printed.Text + "//# sourceMappingURL=" + url.PathEscape(name) + ".map\n"),
 			file + ".map": printed.SourceMap(name),
 		},
-		Main: file, Modules: printed.Modules(), Needs: needs, Unbound: unbound,
+		Main: file, Sections: printed.Sections, Modules: printed.Modules(), Needs: needs, Unbound: unbound,
 	}
 }
 

@@ -37,6 +37,8 @@ type Output struct {
 	// Files maps slash-separated paths within the output folder to contents. Main is the one to use.
 	Files map[string][]byte
 	Main  string
+	// Sections says which lines of Main each node became.
+	Sections []*js.Section
 	// Modules names the runtime modules that the files import.
 	Modules []string
 	// Needs lists what the user must supply before the application can run, and Unbound the bindings among these.

@@ -31,6 +31,7 @@ func Application(program *project.Program, main project.Def, compileTimeValues m
 	if instance := checker.Main(main); instance != nil {
 		x.composite(instance, site{flow: &graph.Flow})
 	}
+	graph.Composites = x.composites
 	// What only unused functions call is checked, but not converted.
 	used := graph.Functions
 	checker.File(main.File)
@@ -46,6 +47,7 @@ type expander struct {
 	nodes       int
 	invocations int
 	connections []connection
+	composites  []pipes.Invocation
 }
 
 // site is where operators are being added, with what the invocations around them hand down.
@@ -104,6 +106,7 @@ func (x *expander) invocation(in *check.Instance, written *syntax.Invocation, in
 		if child := in.Invoke(*op.Composite, written, inputs); child != nil {
 			at.annotations = slices.Concat(in.Annotations(written, inputs), at.annotations)
 			at.comments = slices.Concat(at.comments, in.Comments(written))
+			x.composites = append(x.composites, pipes.Invocation{Kind: op.Composite.Qualified(), Name: child.Name, Pos: in.Def.File.At(written.Head.Pos), Origin: at.origin})
 			x.composite(child, at)
 		}
 	case op.Kind != "":

@@ -1,0 +1,157 @@
+package view
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"html"
+	"strings"
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/spl2js/spl2js/pipes"
+	"github.com/spl2js/spl2js/pipes/diag"
+)
+
+//go:embed page/*.mjs page/*.css page/page.html
+var files embed.FS
+
+func asset(name string) string {
+	text, _ := files.ReadFile("page/" + name)
+	return string(text)
+}
+
+// script joins modules into one plain script. Each must come after those that it imports.
+func script(modules ...string) string {
+	var out strings.Builder
+	for _, module := range modules {
+		for line := range strings.Lines(asset(module + ".mjs")) {
+			if !strings.HasPrefix(line, "import ") {
+				out.WriteString(strings.TrimPrefix(line, "export "))
+			}
+		}
+	}
+	return out.String()
+}
+
+// SVG draws the picture, with the script that draws it in a page.
+func (p *Picture) SVG() ([]byte, error) {
+	s, err := p.newScene(Thorough)
+	if err != nil {
+		return nil, err
+	}
+	var open []int
+	for _, b := range p.boxes {
+		if b.opened() {
+			open = append(open, b.index)
+		}
+	}
+	arguments, _ := json.Marshal([]any{s, open, asset("drawing.css")})
+	engine := goja.New()
+	if err := engine.Set("given", string(arguments)); err != nil {
+		return nil, err
+	}
+	drawn, err := engine.RunString(script("placing", "drawing") + "drawFile(...JSON.parse(given))")
+	if err != nil {
+		return nil, err
+	}
+	return []byte(drawn.String()), nil
+}
+
+// Texts is what a page shows beside the picture, apart from the graph's own source.
+type Texts struct {
+	// Module is the generated code, and Lines says which of its lines, counted from 1, each node became.
+	Module *diag.Source
+	Lines  map[*pipes.Node][2]int
+	// Failure says why there is no Module.
+	Failure string
+	// Original finds the file that a note names, or returns nil. It may be nil itself.
+	Original func(pipes.Location) *diag.Source
+}
+
+// excerpt points into a page's files. File is -1 if the text is not known.
+type excerpt struct {
+	Title  string `json:"title"`
+	File   int    `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column,omitempty"`
+	Last   int    `json:"last,omitempty"`
+}
+
+type detail struct {
+	// Instance and Kind are the physical ones.
+	Instance  string    `json:"instance,omitempty"`
+	Kind      string    `json:"kind,omitempty"`
+	Originals []excerpt `json:"originals,omitempty"`
+	Source    *excerpt  `json:"source,omitempty"`
+	Generated *excerpt  `json:"generated,omitempty"`
+}
+
+type pageData struct {
+	*scene
+	Details  []detail `json:"details"`
+	Files    []string `json:"files"`
+	Function bool     `json:"function,omitempty"`
+	Failure  string   `json:"failure,omitempty"`
+
+	numbers map[*diag.Source]int
+}
+
+func (d *pageData) file(source *diag.Source) int {
+	if source == nil || source.Text == "" {
+		return -1
+	}
+	if _, known := d.numbers[source]; !known {
+		d.numbers[source], d.Files = len(d.Files), append(d.Files, source.Text)
+	}
+	return d.numbers[source]
+}
+
+func (d *pageData) detail(node *pipes.Node, texts Texts) detail {
+	if node == nil {
+		return detail{}
+	}
+	result := detail{Instance: plain(node.Name), Kind: plain(node.Kind)}
+	for _, location := range node.Locations {
+		original := excerpt{Title: plain(location.String()), File: -1, Line: location.Line}
+		if texts.Original != nil {
+			original.File = d.file(texts.Original(location))
+		}
+		result.Originals = append(result.Originals, original)
+	}
+	if at := node.Pos; at.Source != nil {
+		result.Source = &excerpt{Title: plain(at.InProject()), File: d.file(at.Source), Line: at.Line, Column: at.Column}
+	}
+	if lines, ok := texts.Lines[node]; ok {
+		at := diag.Pos{Source: texts.Module, Line: lines[0], Column: 1}
+		result.Generated = &excerpt{Title: plain(strings.TrimSuffix(at.InProject(), ":1")), File: d.file(at.Source), Line: lines[0], Last: lines[1]}
+	}
+	return result
+}
+
+// pageParts is the page before its title, between that and its data, and after its data.
+var pageParts = sync.OnceValue(func() []string {
+	return strings.Split(strings.NewReplacer(
+		"{{style}}", asset("drawing.css")+asset("page.css"), "{{script}}", script("placing", "drawing", "camera", "listing", "panes", "page"),
+		"{{title}}", "\x00", "{{data}}", "\x00",
+	).Replace(asset("page.html")), "\x00")
+})
+
+// Page makes an HTML page that needs no other file. Effort is Thorough or Quick.
+func (p *Picture) Page(texts Texts, effort int) ([]byte, error) {
+	s, err := p.newScene(effort)
+	if err != nil {
+		return nil, err
+	}
+	data := &pageData{scene: s, Files: []string{}, Function: p.function, Failure: texts.Failure, numbers: map[*diag.Source]int{}}
+	for _, b := range p.boxes {
+		data.Details = append(data.Details, data.detail(b.node, texts))
+	}
+	parts := pageParts()
+	out := bytes.NewBufferString(parts[0] + html.EscapeString(s.Boxes[0].Name) + parts[1])
+	// The encoder escapes <, so no text can end the element that holds the data.
+	err = json.NewEncoder(out).Encode(data)
+	out.WriteString(parts[2])
+	return out.Bytes(), err
+}
