@@ -11,14 +11,7 @@ import (
 // subgraph writes a function for the body of a subgraph, and calls it for each item of its list.
 func subgraph(s *Step) {
 	f, flow := s.Function, s.Node.Subgraph
-	var inputNames, outputNames []string
-	for _, input := range s.Node.Inputs {
-		inputNames = append(inputNames, input.Name)
-	}
-	for _, output := range s.Node.Outputs {
-		outputNames = append(outputNames, output.Name)
-	}
-	inputs, outputs := pair(inputNames, flow.OfKind(pipes.GraphInput)), pair(outputNames, flow.OfKind(pipes.GraphOutput))
+	inputs, outputs := s.Node.SlotBlocks()
 	list := max(slices.IndexFunc(inputs, func(port *pipes.Node) bool { return port != nil && port.Settings.Property("isMain").Bool() }), 0)
 	if len(inputs) == 0 || inputs[list] == nil {
 		s.Errorf("GRAPH_INPUT_NODE_NOT_FOUND", "the subgraph has no %s block for its list", pipes.GraphInput)
@@ -28,7 +21,7 @@ func subgraph(s *Step) {
 	var slots []int
 	for slot, port := range outputs {
 		if s.Used(slot) && port == nil {
-			s.Errorf("DHF_OUTPUT_NODE_NOT_FOUND", "the subgraph has no %s block for its output %q", pipes.GraphOutput, outputNames[slot])
+			s.Errorf("DHF_OUTPUT_NODE_NOT_FOUND", "the subgraph has no %s block for its output %q", pipes.GraphOutput, s.Node.Outputs[slot].Name)
 			return
 		} else if s.Used(slot) {
 			wanted, slots = append(wanted, port), append(slots, slot)
@@ -45,7 +38,7 @@ func subgraph(s *Step) {
 		if slot == list {
 			arg = Value{Expr: js.Name("item")}
 		}
-		param := js.Name("var_" + strconv.Itoa(port.ID) + "_0_" + js.Camel(inputNames[slot]))
+		param := js.Name("var_" + strconv.Itoa(port.ID) + "_0_" + js.Camel(s.Node.Inputs[slot].Name))
 		given[port], params, args = Value{param, arg.Shape}, append(params, param), append(args, arg.Expr)
 	}
 	name, w := js.Name(f.Global(js.Camel("executeSubgraph", s.Node.Name))), f.NewWriter()
@@ -72,27 +65,4 @@ func subgraph(s *Step) {
 		}
 	}
 	w.Close()
-}
-
-// pair finds the inner port of each slot: the first free one with its name, or else the first
-// that no slot names. A slot may be left with none.
-func pair(slots []string, ports []*pipes.Node) []*pipes.Node {
-	byName, taken := map[string][]*pipes.Node{}, map[*pipes.Node]bool{}
-	for _, port := range ports {
-		name := port.Settings.Property("name").String()
-		byName[name] = append(byName[name], port)
-	}
-	paired := make([]*pipes.Node, len(slots))
-	for slot, name := range slots {
-		if named := byName[name]; len(named) > 0 {
-			paired[slot], byName[name], taken[named[0]] = named[0], named[1:], true
-		}
-	}
-	free := slices.DeleteFunc(ports, func(port *pipes.Node) bool { return taken[port] })
-	for slot := range paired {
-		if paired[slot] == nil && len(free) > 0 {
-			paired[slot], free = free[0], free[1:]
-		}
-	}
-	return paired
 }

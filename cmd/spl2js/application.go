@@ -24,6 +24,8 @@ type application struct {
 	read func(compileTimeValues map[string]string, diags *diag.List) *pipes.Graph
 	// file is the path of its module within the output folder.
 	file string
+	// page is the path there of the page that draws it, if it has one.
+	page string
 	// bindingsURL is what its module imports the user's bindings from, if anything.
 	bindingsURL string
 
@@ -104,7 +106,7 @@ func (a *application) entry() report.App {
 		Needs: []string{}, Diagnostics: append([]*diag.Diagnostic{}, a.diags.Sorted()...),
 	}
 	if a.output != nil {
-		entry.Output, entry.Status, entry.Needs = a.file, report.Converted, append(entry.Needs, a.output.Needs...)
+		entry.Output, entry.Graph, entry.Status, entry.Needs = a.file, a.page, report.Converted, append(entry.Needs, a.output.Needs...)
 	}
 	if len(entry.Needs) > 0 {
 		entry.Status = report.NeedsBindings

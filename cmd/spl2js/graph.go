@@ -2,12 +2,16 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spl2js/spl2js/cmd/spl2js/output"
+	"github.com/spl2js/spl2js/notes/source"
 	"github.com/spl2js/spl2js/pipes"
+	"github.com/spl2js/spl2js/pipes/view"
 	"github.com/spl2js/spl2js/spl/project"
 )
 
@@ -15,18 +19,29 @@ type graphCommand struct {
 	Path string   `arg:"" predictor:"path" help:"A .spl file, a project or a Pipes graph."`
 	Args []string `arg:"" optional:"" name:"name=value" help:"A compile-time value."`
 	selection
-	Format string `enum:"pipes" default:"pipes" help:"What to write: ${enum}."`
+	Format     string `enum:",html,svg,dot,mermaid,pipes" default:"" placeholder:"FORMAT" help:"What to write: html, svg, dot, mermaid or pipes (default: by the ending of -o, or else html)."`
+	Physical   bool   `help:"Ignore the layout notes: show every operator, under its SPL name."`
+	SourceRoot string `placeholder:"DIR" predictor:"path" help:"Where the Python or Java sources of a topology application are."`
+	userBlocks
 	Output string `short:"o" placeholder:"FILE" predictor:"path" help:"Where to write (default: standard output)."`
 }
 
 func (*graphCommand) Help() string {
 	return `Examples:
 
+	spl2js graph Main.spl --source-root src -o Main.html
+	spl2js graph Main.spl --physical --format dot
 	spl2js graph Main.spl --format pipes -o Main.json`
 }
 
 // Validate is called by the parser of the command line.
-func (g *graphCommand) Validate() error { return requireValues(g.Args) }
+func (g *graphCommand) Validate() error {
+	byEnding := map[string]string{"": "html", ".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".json": "pipes"}
+	if g.Format = cmp.Or(g.Format, byEnding[strings.ToLower(filepath.Ext(g.Output))]); g.Format == "" {
+		return fmt.Errorf("the name %s tells no format; give --format html, svg, dot, mermaid or pipes", g.Output)
+	}
+	return requireValues(g.Args)
+}
 
 func (g *graphCommand) Run(c console) error {
 	app, err := g.one(g.Path, c)
@@ -38,21 +53,54 @@ func (g *graphCommand) Run(c console) error {
 	if c.show(app.diags.Sorted()...); graph == nil {
 		return failed
 	}
-	// A saved application has no project to copy files from, so it names them where they lie.
-	if app.program != nil {
-		if data := filepath.Join(app.program.Toolkits[0].Root, "data"); isFolder(data) {
-			graph.DataDirectories = []string{project.FileURL(data)}
-		}
+	text, err := g.render(app, graph, c)
+	if err != nil {
+		return err
 	}
-	text := pipes.Save(graph)
 	if g.Output == "" {
 		_, err = c.out.Write(text)
 		return err
 	}
-	if source, err := os.Stat(app.source); err == nil {
-		if existing, err := os.Stat(g.Output); err == nil && os.SameFile(source, existing) {
+	if input, err := os.Stat(app.source); err == nil {
+		if existing, err := os.Stat(g.Output); err == nil && os.SameFile(input, existing) {
 			return fmt.Errorf("%s is the input; choose another file with -o", g.Output)
 		}
 	}
 	return output.WriteFile(g.Output, bytes.NewReader(text), 0o666)
+}
+
+func (g *graphCommand) render(app *application, graph *pipes.Graph, c console) (text []byte, err error) {
+	if g.Format == "pipes" {
+		// A saved application has no project to copy files from, so it names them where they lie.
+		if app.program != nil {
+			if data := filepath.Join(app.program.Toolkits[0].Root, "data"); isFolder(data) {
+				graph.DataDirectories = []string{project.FileURL(data)}
+			}
+		}
+		return pipes.Save(graph), nil
+	}
+	picture, err := view.New(graph, g.Physical)
+	if err != nil {
+		return nil, err
+	}
+	switch g.Format {
+	case "dot":
+		return picture.Dot(), nil
+	case "mermaid":
+		return picture.Mermaid(), nil
+	case "svg":
+		return picture.SVG()
+	}
+	root, err := source.Open(g.SourceRoot)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.loadBlocks(c); err != nil {
+		return nil, err
+	}
+	// What cannot be converted can still be drawn: the page gives the reason in place of the code.
+	app.file = filepath.Base(app.file)
+	app.bindingsURL = "./bindings.mjs"
+	(&conversion{userBlocks: g.userBlocks}).generate(app, graph)
+	return picture.Page(app.texts(root), view.Thorough)
 }

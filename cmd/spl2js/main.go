@@ -19,7 +19,7 @@ type commands struct {
 	Build buildCommand `cmd:"" help:"Convert applications to JavaScript."`
 	Run   runCommand   `cmd:"" help:"Convert one application and run it with Node."`
 	Check checkCommand `cmd:"" help:"Report errors, and write nothing."`
-	Graph graphCommand `cmd:"" help:"Write an application's flow graph."`
+	Graph graphCommand `cmd:"" help:"Draw an application, or save its graph."`
 	Serve serveCommand `cmd:"" help:"Compile Pipes graphs and SPL over HTTP."`
 
 	Completion kongcompletion.Completion `cmd:"" help:"Set up tab completion for bash, zsh or fish."`

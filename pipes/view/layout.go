@@ -90,7 +90,9 @@ func (s *scene) arrange(owner int, effort *int) {
 // returns are the engine's first ones, and leave out those from a box to itself.
 func (s *scene) problem(owner int) (*dagro.LayoutInput, []*edge) {
 	inside := s.Boxes[owner].Inside
-	in := &dagro.LayoutInput{RankDir: "LR", RankSep: columnGap, NodeSep: rowGap, EdgeSep: edgeGap}
+	// Where there are many edges, they bend steeply, and need wider gaps to be told apart.
+	gap := columnGap + min(len(inside.Edges)/4*2, 2*columnGap)
+	in := &dagro.LayoutInput{RankDir: "LR", RankSep: float64(gap), NodeSep: rowGap, EdgeSep: edgeGap}
 	node := func(width, height int) int {
 		in.Nodes = append(in.Nodes, dagro.LayoutNode{ID: strconv.Itoa(len(in.Nodes)), Parent: -1, Width: float64(width), Height: float64(height)})
 		return len(in.Nodes) - 1

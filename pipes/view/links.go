@@ -134,7 +134,7 @@ func (l labeller) describe(from source, to port) (label []string, title string) 
 	}
 	// The topology generator names a port so if the author did not.
 	unnamed := !l.physical && len(from.node.Outputs) == 1 && strings.HasSuffix(name, "_OUT0")
-	if name != from.box.name && !unnamed {
+	if name != from.box.name && !unnamed || len(from.node.Outputs) > 1 {
 		label = append(label, name+":")
 	}
 	attributes := l.attributesOf(out.Type)

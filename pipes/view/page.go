@@ -66,17 +66,27 @@ type Texts struct {
 	Lines  map[*pipes.Node][2]int
 	// Failure says why there is no Module.
 	Failure string
-	// Original finds the file that a note names, or returns nil. It may be nil itself.
-	Original func(pipes.Location) *diag.Source
+	// Original finds what a note points at.
+	Original func(pipes.Location) Original
+}
+
+// Original is a statement of the program that an application was generated from.
+type Original struct {
+	Source *diag.Source
+	// Last is the line on which the statement ends.
+	Last int
+	// Absence says why there is no Source.
+	Absence string
 }
 
 // excerpt points into a page's files. File is -1 if the text is not known.
 type excerpt struct {
-	Title  string `json:"title"`
-	File   int    `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column,omitempty"`
-	Last   int    `json:"last,omitempty"`
+	Title   string `json:"title"`
+	File    int    `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column,omitempty"`
+	Last    int    `json:"last,omitempty"`
+	Absence string `json:"absence,omitempty"`
 }
 
 type detail struct {
@@ -114,11 +124,13 @@ func (d *pageData) detail(node *pipes.Node, texts Texts) detail {
 	}
 	result := detail{Instance: plain(node.Name), Kind: plain(node.Kind)}
 	for _, location := range node.Locations {
-		original := excerpt{Title: plain(location.String()), File: -1, Line: location.Line}
-		if texts.Original != nil {
-			original.File = d.file(texts.Original(location))
+		original := texts.Original(location)
+		if original.Source != nil {
+			location.File = original.Source.Name
 		}
-		result.Originals = append(result.Originals, original)
+		result.Originals = append(result.Originals, excerpt{
+			Title: plain(location.String()), File: d.file(original.Source), Line: location.Line, Last: original.Last, Absence: original.Absence,
+		})
 	}
 	if at := node.Pos; at.Source != nil {
 		result.Source = &excerpt{Title: plain(at.InProject()), File: d.file(at.Source), Line: at.Line, Column: at.Column}

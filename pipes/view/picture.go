@@ -81,6 +81,8 @@ type builder struct {
 	Picture
 	wiring
 	physical bool
+	// annotated says that there are notes, and that they apply.
+	annotated bool
 	// invocations and instances are keyed by instance name.
 	invocations map[string]*pipes.Node
 	instances   map[string]*box
@@ -97,6 +99,9 @@ func New(graph *pipes.Graph, physical bool) (*Picture, error) {
 	for _, c := range graph.Composites {
 		b.invocations[c.Name] = &pipes.Node{Kind: c.Kind, Name: c.Name, Pos: c.Pos, Origin: c.Origin}
 	}
+	graph.Walk(func(node *pipes.Node) {
+		b.annotated = b.annotated || !physical && (node.Locations != nil || node.Layout.Kind != "")
+	})
 	if graph.Function {
 		b.blocks(&graph.Flow, root)
 	} else {
@@ -142,9 +147,19 @@ func (b *box) inGroup(id string) bool {
 func (b *builder) around(instance string) *box {
 	name := instance[:max(strings.LastIndexByte(instance, '.'), 0)]
 	if b.instances[name] == nil {
-		b.instances[name] = b.invocation(b.around(name), cmp.Or(b.invocations[name], &pipes.Node{Name: name}), composite)
+		outer, invoked := b.around(name), cmp.Or(b.invocations[name], &pipes.Node{Name: name})
+		if b.instances[name] = outer; !b.generated(invoked) {
+			b.instances[name] = b.invocation(outer, invoked, composite)
+		}
 	}
 	return b.instances[name]
+}
+
+// generated reports whether a composite is one that the topology generator made for a region,
+// and that the author never saw.
+func (b *builder) generated(invoked *pipes.Node) bool {
+	number, numbered := strings.CutPrefix(after(invoked.Kind, ":"), "Composite")
+	return b.annotated && numbered && number != "" && strings.Trim(number, "0123456789") == ""
 }
 
 // operators adds a level of an SPL application, which is a channel of a region unless that is nil.
@@ -180,7 +195,13 @@ func (b *builder) region(node *pipes.Node) *box {
 	if width := node.Params.Value("width"); width != nil && width.Op == code.Literal {
 		frame.kind += fmt.Sprint(" × ", width.Value)
 	}
-	if invoked := b.invocations[node.Name]; invoked != nil {
+	switch invoked := b.invocations[node.Name]; {
+	case invoked == nil:
+	case b.generated(invoked):
+		if strings.HasSuffix(frame.name, "_parallel") {
+			frame.name = "Region"
+		}
+	default:
 		frame.kind = cmp.Or(b.layout(node).Kind, after(invoked.Kind, ":")) + ", " + frame.kind
 	}
 	return frame

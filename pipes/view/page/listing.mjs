@@ -1,20 +1,28 @@
-// Shows numbered lines of source. The colours are a reading aid, so one rough lexer serves every language.
+// Shows numbered lines of source. The colours are a reading aid, so the lexers are rough.
 
 const CONTEXT = 150;
 const LONGEST_EXCERPT = 3000;
-const LONGEST_LINE = 1000;
+const LONGEST_LINE = 300;
 
 const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
-const KEYWORDS = `as break case catch class composite config const continue def elif else export false False for from function graph if import in
-  input lambda let logic mutable namespace new None null onProcess onPunct onTuple output param private public return state static stream
-  switch true True try type use void while window with yield`.split(/\s+/);
+const SHARED_KEYWORDS = "as break class continue else for if import in return try while";
 const TOKEN_CLASSES = ["", "comment", "string", "keyword", "number"];
 
-/** @param {string} comment */
-function lexer(comment) {
-  return new RegExp(String.raw`(${comment})|(${STRING})|(@\w+|\b(?:${KEYWORDS.join("|")})\b)|(\b\d[\w.]*)`, "g");
+/**
+ * @param {string} comment
+ * @param {string} keywords
+ */
+function lexer(comment, keywords) {
+  const words = `${SHARED_KEYWORDS} ${keywords}`.replaceAll(" ", "|");
+  return new RegExp(String.raw`(${comment})|(${STRING})|(@\w+|(?<![.\w])(?:${words})\b)|(\b\d[\w.]*)`, "g");
 }
-const [HASHED, SLASHED] = [lexer("#.*"), lexer(String.raw`//.*|/\*.*?\*/`)];
+const SLASHES = String.raw`//.*|/\*.*?\*/`;
+export const LEXERS = {
+  python: lexer("#.*", "and def elif except False from is lambda None not or True with yield"),
+  spl: lexer(SLASHES, "composite config false graph input logic mutable namespace onProcess onPunct onTuple output param public state stream true type use window"),
+  // Java, JavaScript and JSON.
+  braces: lexer(SLASHES, "case catch const export false final function let new null of private public static switch throw true void yield"),
+};
 
 /**
  * @param {string} tag
@@ -52,22 +60,30 @@ export function throughBraces(text, offset, json) {
  * @param {string[]} lines
  * @param {number} first
  * @param {number} last
- * @param {boolean} python
+ * @param {RegExp} language one of the LEXERS
  */
-export function listing(lines, first, last, python) {
+export function listing(lines, first, last, language) {
   const list = element("div", "listing");
   const end = Math.min(last + CONTEXT, first + LONGEST_EXCERPT, lines.length);
   for (let number = Math.max(first - CONTEXT, 1); number <= end; number++) {
     const whole = lines[number - 1];
-    const line = whole.length > LONGEST_LINE ? `${whole.slice(0, LONGEST_LINE)} …` : whole;
+    const line = whole.slice(0, LONGEST_LINE);
     const row = element("div", number >= first && number <= last ? "marked" : "");
     row.dataset.line = String(number);
+    // What wraps hangs under the line's own start.
+    row.style.setProperty("--hang", `${Math.min(line.search(/\S|$/), 16) + 2}ch`);
     let at = 0;
-    for (const token of line.matchAll(python ? HASHED : SLASHED)) {
+    for (const token of line.matchAll(language)) {
       row.append(line.slice(at, token.index), element("span", TOKEN_CLASSES[token.findLastIndex(Boolean)], token[0]));
       at = token.index + token[0].length;
     }
     row.append(line.slice(at));
+    if (line !== whole) {
+      const more = element("button", "more", "…");
+      more.title = "Show the whole line";
+      more.onclick = () => more.replaceWith(whole.slice(LONGEST_LINE));
+      row.append(more);
+    }
     list.append(row);
   }
   if (end < lines.length) list.append(element("div", "comment", `… ${lines.length - end} more lines`));

@@ -1,6 +1,9 @@
 // The texts of a box, side by side: the original program, the SPL or Pipes block, and the JavaScript.
 /** @import { Excerpt, Page } from "./scene.d.ts" */
-import { element, listing, throughBraces } from "./listing.mjs";
+import { element, LEXERS, listing, throughBraces } from "./listing.mjs";
+
+/** The height of a line of a listing. */
+const ROW = 18;
 
 /** @param {string} text */
 function linesOf(text) {
@@ -30,13 +33,13 @@ function remark(text) {
  */
 function originalPane(page, originals) {
   const found = originals.find(({ file }) => file >= 0);
-  const place = originals.map(({ title }) => title).join(" · ");
+  const place = [...new Set(originals.map(({ title }) => title))].join(" · ");
   if (!found) {
-    const why = place ? `From ${place}. The file was not found; give its folder with --source-root.` : "No note says where this came from.";
+    const why = place ? `From ${place}\n${originals[0].absence ?? ""}` : "No note says where this came from.";
     return pane("Original", place, remark(why));
   }
-  const lines = originals.filter(({ file }) => file === found.file).map(({ line }) => line);
-  return pane("Original", place, listing(linesOf(page.files[found.file]), Math.min(...lines), Math.max(...lines), /\.py\b/.test(found.title)));
+  const lines = originals.filter(({ file }) => file === found.file).flatMap(({ line, last = 0 }) => [line, Math.max(line, last)]);
+  return pane("Original", place, listing(linesOf(page.files[found.file]), Math.min(...lines), Math.max(...lines), /\.py\b/.test(found.title) ? LEXERS.python : LEXERS.braces));
 }
 
 /**
@@ -53,11 +56,11 @@ function sourcePane(page, sources) {
   const body = throughBraces(rest, 0, Boolean(page.function));
   if (page.function) {
     // A graph is often saved as one line, so a block is shown by itself.
-    return pane(heading, known[0].title, listing(linesOf(body && JSON.stringify(JSON.parse(body), null, 2)), 0, 2000, false));
+    return pane(heading, known[0].title, listing(linesOf(body && JSON.stringify(JSON.parse(body), null, 2)), 0, 2000, LEXERS.braces));
   }
   let first = known[0].line;
   while (first > 1 && /^\s*@/.test(lines[first - 2])) first--;
-  return pane(heading, known[0].title, listing(lines, first, line + body.split("\n").length - 1, false));
+  return pane(heading, known[0].title, listing(lines, first, line + body.split("\n").length - 1, LEXERS.spl));
 }
 
 /**
@@ -68,7 +71,7 @@ function generatedPane(page, sections) {
   if (sections.length === 0) return pane("JavaScript", "", remark(page.failure ?? "This became no code of its own, or nothing uses its result."));
   sections.sort((a, b) => a.line - b.line);
   const last = Math.max(...sections.map((section) => section.last ?? 0));
-  return pane("JavaScript", sections[0].title, listing(linesOf(page.files[sections[0].file]), sections[0].line, last, false));
+  return pane("JavaScript", sections[0].title, listing(linesOf(page.files[sections[0].file]), sections[0].line, last, LEXERS.braces));
 }
 
 /**
@@ -91,7 +94,7 @@ export function showPanes(container, page, id) {
   for (const scroller of container.querySelectorAll(".scroller")) {
     const marked = /** @type {NodeListOf<HTMLElement>} */ (scroller.querySelectorAll(".marked"));
     if (marked.length === 0) continue;
-    const spare = scroller.clientHeight - marked.length * marked[0].offsetHeight;
-    scroller.scrollTop = marked[0].offsetTop - Math.max(spare / 3, 8);
+    const spare = scroller.clientHeight - [...marked].reduce((sum, row) => sum + row.offsetHeight, 0);
+    scroller.scrollTop = marked[0].offsetTop - Math.max(Math.floor(spare / 3 / ROW) * ROW, 0);
   }
 }

@@ -3,9 +3,12 @@
 // keeps order and shrinks nothing, so boxes that were apart stay apart.
 /** @import { Area, Edge, Level, Run, Scene } from "./scene.d.ts" */
 
+const CLEARANCE = 11;
 const FRAME_SIDE = 14;
 const FRAME_TOP = 50;
 const FRAME_BOTTOM = 18;
+/** An open box centres its members, not its frame, on its place, so that a straight link stays straight. */
+const LIFT = FRAME_TOP - FRAME_BOTTOM;
 
 /** @typedef {{ from: number, to: number, factor: number }} Demand */
 /** @typedef {(position: number) => number} Stretch */
@@ -57,6 +60,7 @@ export function place({ boxes }, open) {
   const placement = { areas: new Map(), routes: [], gates: [] };
   /** @type {Map<string, [number, number]>} */
   const gates = new Map();
+  const areaOf = (/** @type {number} */ id) => /** @type {Area} */ (placement.areas.get(id));
 
   /** @param {number} id */
   function measure(id) {
@@ -66,7 +70,7 @@ export function place({ boxes }, open) {
       const { x, y, width, height } = boxes[member];
       const frame = measure(member);
       wider.push({ from: x - width / 2, to: x + width / 2, factor: frame.width / width });
-      taller.push({ from: y - height / 2, to: y + height / 2, factor: frame.height / height });
+      taller.push({ from: y - height / 2, to: y + height / 2, factor: (frame.height + LIFT) / height });
     }
     const [across, down] = [stretch(wider), stretch(taller)];
     const width = Math.max(across(inside.width) + 2 * FRAME_SIDE, id === 0 ? 0 : boxes[id].width);
@@ -76,17 +80,41 @@ export function place({ boxes }, open) {
   }
 
   /**
-   * Moves the run at one end of an edge to where the edge meets its box.
-   * @param {Run} run
-   * @param {0 | 1} side of the run that touches the box
+   * Where a stream leaves or enters a box.
    * @param {number} id
    * @param {number} stream
+   * @param {boolean} leaving
+   * @returns {[number, number]}
    */
-  function attach(run, side, id, stream) {
-    const { x, y, width, height } = /** @type {Area} */ (placement.areas.get(id));
-    const [endX, endY] = gates.get(`${id} ${stream}`) ?? [side === 0 ? x + width : x, y + height / 2];
-    run[side] = endX;
-    run[2] = endY;
+  function port(id, stream, leaving) {
+    const { x, y, width, height } = areaOf(id);
+    return gates.get(`${id} ${stream}`) ?? [leaving ? x + width : x, y + height / 2];
+  }
+
+  /**
+   * The run on which feedback passes a box, on the side that faces a height.
+   * @param {number} id
+   * @param {number} towards
+   * @returns {Run}
+   */
+  function past(id, towards) {
+    const { x, y, width, height } = areaOf(id);
+    return [x + width, x, towards > y + height / 2 ? y + height + CLEARANCE : y - CLEARANCE];
+  }
+
+  /**
+   * Joins the runs of an edge to its boxes. Feedback leaves on the right too, and comes round to the left.
+   * @param {Edge} edge
+   * @param {Run[]} runs
+   * @returns {Run[]}
+   */
+  function route({ from, to, stream }, runs) {
+    const [[x0, y0], [x1, y1]] = [port(from, stream, true), port(to, stream, false)];
+    if (from === to) return [[x0, x0, y0], past(from, -Infinity), [x1, x1, y1]];
+    const [first, between, last] = [runs[0], runs.slice(1, -1), runs[runs.length - 1]];
+    if (first[0] < last[0]) return [[x0, first[1], y0], ...between, [last[0], x1, y1]];
+    const back = between.map(([left, right, y]) => /** @type {Run} */ ([right, left, y]));
+    return [[x0, x0, y0], past(from, runs[1][2]), ...back, past(to, runs[runs.length - 2][2]), [x1, x1, y1]];
   }
 
   /**
@@ -110,35 +138,14 @@ export function place({ boxes }, open) {
       const box = boxes[member];
       const { width, height } = frames.get(member) ?? box;
       const x = (across(box.x - box.width / 2) + across(box.x + box.width / 2) - width) / 2;
-      const y = (down(box.y - box.height / 2) + down(box.y + box.height / 2) - height) / 2;
+      const y = (down(box.y - box.height / 2) + down(box.y + box.height / 2) - height - (frames.has(member) ? LIFT : 0)) / 2;
       settle(member, { x, y, width, height });
     }
     for (const edge of inside.edges) {
-      const backward = edge.runs.length === 0 || edge.runs[0][0] > edge.runs[edge.runs.length - 1][0];
-      const runs = edge.runs.map(([a, b, y]) => /** @type {Run} */ (backward ? [across(b), across(a), down(y)] : [across(a), across(b), down(y)]));
+      const runs = edge.runs.map(([from, to, y]) => /** @type {Run} */ ([across(from), across(to), down(y)]));
       const label = edge.label && { ...edge.label, x: across(edge.label.x), y: down(edge.label.y) };
-      if (backward) {
-        runs.splice(0, 1, ...turn(edge.from, 0, runs[1]));
-        runs.splice(edge.from === edge.to ? runs.length : -1, 1, ...turn(edge.to, 1, edge.from === edge.to ? undefined : runs[runs.length - 2]).reverse());
-      }
-      attach(runs[0], 0, edge.from, edge.stream);
-      attach(runs[runs.length - 1], 1, edge.to, edge.stream);
-      for (const end of backward ? [runs[0], runs[runs.length - 1]] : []) end[0] = end[1] = end[end === runs[0] ? 0 : 1];
-      placement.routes.push({ edge, runs, label, arrow: !frames.has(edge.to) });
+      placement.routes.push({ edge, runs: route(edge, runs), label, arrow: !frames.has(edge.to) });
     }
-  }
-
-  /**
-   * The runs by which feedback leaves a box on its right, or comes round to its left.
-   * @param {number} id
-   * @param {0 | 1} side
-   * @param {Run} [next] the run on the way to the other box
-   * @returns {Run[]}
-   */
-  function turn(id, side, next) {
-    const { x, y, width, height } = /** @type {Area} */ (placement.areas.get(id));
-    const level = next && next[2] > y + height / 2 ? y + height + 11 : y - 11;
-    return [[0, 0, 0], next || side === 0 ? [x + width, x, level] : [x, x, level]];
   }
 
   const { width, height } = measure(0);

@@ -64,4 +64,5 @@ export interface Excerpt {
   line: number;
   column?: number;
   last?: number;
+  absence?: string;
 }
