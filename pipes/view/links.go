@@ -86,7 +86,7 @@ func (b *builder) join(labels labeller) error {
 				reachedBy[in], pending = stream, append(pending, b.onward[in]...)
 				if to := b.targets[in]; to != nil {
 					label, title := labels.describe(from, in)
-					b.links = append(b.links, link{from.box, to, stream, label, title})
+					b.links = append(b.links, link{from.box, to, stream, in.index, label, title})
 				}
 			}
 		}

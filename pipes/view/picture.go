@@ -53,6 +53,8 @@ type link struct {
 	from, to *box
 	// stream is the same for the links from one port.
 	stream int
+	// input is the port at which it ends.
+	input int
 	// label is short, and title says all.
 	label []string
 	title string

@@ -132,12 +132,16 @@ func ems(text string) (width float64) {
 
 // split cuts each link where it leaves or enters a box. The part in the outermost level has the label.
 func (s *scene) split(links []link) {
-	edges, gates := map[[4]int]bool{}, map[[2]int]bool{}
+	edges, gates := map[[5]int]bool{}, map[[2]int]bool{}
 	for _, l := range links {
 		add := func(within, from, to *box) *edge {
 			e := &edge{From: from.index, To: to.index, Stream: l.stream, Title: plain(clip(l.title, 1000)), Runs: [][3]int{}}
 			inside := s.Boxes[within.index].Inside
-			if key := [4]int{within.index, e.From, e.To, e.Stream}; !edges[key] {
+			key := [5]int{within.index, e.From, e.To, e.Stream}
+			if to == l.to {
+				key[4] = l.input
+			}
+			if !edges[key] {
 				edges[key], inside.Edges = true, append(inside.Edges, e)
 			}
 			if key := [2]int{within.index, l.stream}; !gates[key] && (from == within || to == within) {

@@ -55,8 +55,9 @@ function sourcePane(page, sources) {
   const rest = [[...(lines[line - 1] ?? "")].slice(column - 1).join(""), ...lines.slice(line)].join("\n");
   const body = throughBraces(rest, 0, Boolean(page.function));
   if (page.function) {
-    // A graph is often saved as one line, so a block is shown by itself.
-    return pane(heading, known[0].title, listing(linesOf(body && JSON.stringify(JSON.parse(body), null, 2)), 0, 2000, LEXERS.braces));
+    // A graph is often saved as one line, so a block is shown by itself, without its place in the editor.
+    const block = JSON.stringify({ ...JSON.parse(body || "{}"), pos: undefined, size: undefined, flags: undefined, order: undefined }, null, 2);
+    return pane(heading, known[0].title, listing(linesOf(block), 1, Infinity, LEXERS.braces));
   }
   let first = known[0].line;
   while (first > 1 && /^\s*@/.test(lines[first - 2])) first--;

@@ -137,9 +137,10 @@ export function place({ boxes }, open) {
     for (const member of inside.members) {
       const box = boxes[member];
       const { width, height } = frames.get(member) ?? box;
-      const x = (across(box.x - box.width / 2) + across(box.x + box.width / 2) - width) / 2;
-      const y = (down(box.y - box.height / 2) + down(box.y + box.height / 2) - height - (frames.has(member) ? LIFT : 0)) / 2;
-      settle(member, { x, y, width, height });
+      const [x, y] = frames.has(member)
+        ? [(across(box.x - box.width / 2) + across(box.x + box.width / 2)) / 2, (down(box.y - box.height / 2) + down(box.y + box.height / 2) - LIFT) / 2]
+        : [across(box.x), down(box.y)];
+      settle(member, { x: x - width / 2, y: y - height / 2, width, height });
     }
     for (const edge of inside.edges) {
       const runs = edge.runs.map(([from, to, y]) => /** @type {Run} */ ([across(from), across(to), down(y)]));
