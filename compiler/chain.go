@@ -93,6 +93,7 @@ func (c *compilation) breakChains() {
 			}
 		}
 	}
+	c.carryMarkers()
 }
 
 // splice puts a new operator into a link. Its code follows the consumer's.

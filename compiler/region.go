@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spl2js/spl2js/compiler/js"
@@ -8,8 +9,8 @@ import (
 )
 
 // A parallel region is written once, as a factory for one channel, and made width times at start-up.
-// The factory returns the functions of the channel's inputs, and the region's own ports deal tuples
-// out to them. The channel's outputs call what is downstream of the region.
+// The region's own ports deal tuples out (dealWords) to the functions that the factory returns
+// (enterWords). The channel's outputs (leaveCounts) call what is downstream of the region.
 
 // regionParts is what an Operator has if it is a region.
 type regionParts struct {
@@ -23,6 +24,10 @@ type regionParts struct {
 	entrances []*Operator
 	// sender, if another region deals out this one's tuples in turn, holds the channel that is submitting.
 	sender js.Expr
+	// enterTuple and enterMarker are set for an input edge, the latter only if its markers are heard.
+	enterTuple, enterMarker *js.Routine
+	// followsRegion says that another region feeds an input edge directly.
+	followsRegion bool
 }
 
 func structuralBlock(node *pipes.Node) Block {
@@ -77,19 +82,64 @@ func declareRegion(op *Operator) {
 
 func (op *Operator) routeInput(port int, edge *Operator) {
 	in, d := op.inlets[port], dealer{op, edge, op.channels}
+	in.nameRoutines("deal")
+	edge.followsRegion = slices.ContainsFunc(in.sources, func(source *outlet) bool { return source.op.Kind == pipes.Parallel })
 	switch route := in.Route; {
 	case route.Broadcast:
-		op.OnTuple(port, func(b *Body, tuple js.Expr) { d.toAll(b, tupleEntry, tuple) })
+		op.OnTuple(port, func(b *Body, tuple js.Expr) { d.toAll(b, edge.enterTuple, tuple) })
 	case route.PartitionBy != nil:
 		op.OnTuple(port, func(b *Body, tuple js.Expr) { d.byHash(b, in.Input, tuple) })
 	case len(in.sources) == 1:
 		op.OnTuple(port, d.inTurn(op, in.sources[0].op))
 	}
-	// IBM drops the window markers on a port that another region feeds directly.
-	if !slices.ContainsFunc(in.sources, func(source *outlet) bool { return source.op.Kind == pipes.Parallel }) {
-		op.OnWindowMarker(port, func(b *Body) { d.toAll(b, markerEntry, WindowMarker) })
+}
+
+// nameRoutines names the functions of a port that is not one of the user's.
+func (in *inlet) nameRoutines(verb string) {
+	in.tuples, in.markers = in.op.c.NewRoutine(js.Camel(verb, in.Name)), in.op.c.NewRoutine(js.Camel(verb, in.Name, "punct"))
+	in.op.entries = append(in.op.entries, in.tuples, in.markers)
+}
+
+// carryMarkers has markers cross those edges of regions beyond which something acts on them.
+func (c *compilation) carryMarkers() {
+	var pending []*inlet
+	for _, op := range c.operators {
+		pending = append(pending, slices.DeleteFunc(slices.Clone(op.inlets), func(in *inlet) bool { return !in.actsOnMarkers() })...)
 	}
-	op.OnFinalMarker(port, func(b *Body) { d.toAll(b, markerEntry, FinalMarker) })
+	for heard := map[*inlet]bool{}; len(pending) > 0; pending = pending[1:] {
+		in := pending[0]
+		if heard[in] || in.op.unbound {
+			continue
+		}
+		heard[in] = true
+		switch in.op.Kind {
+		case pipes.Parallel:
+			in.op.dealMarkers(in.index)
+		case pipes.GraphOutput:
+			in.op.mergeMarkers()
+		}
+		for _, out := range in.sources {
+			pending = append(pending, out.backward()...)
+		}
+	}
+}
+
+// passMarkers registers all that a port does with markers of either kind.
+func (in *inlet) passMarkers(write func(b *Body, marker js.Expr)) {
+	in.onWindow = func(b *Body) { write(b, WindowMarker) }
+	in.onFinal = func(b *Body) { write(b, FinalMarker) }
+}
+
+func (op *Operator) dealMarkers(port int) {
+	in, edge := op.inlets[port], op.entrances[port]
+	edge.enterMarker = edge.enter("punct", func(b *Body, marker js.Expr) { b.Punctuate(0, marker) })
+	deal := func(b *Body, marker js.Expr) { dealer{op, edge, op.channels}.toAll(b, edge.enterMarker, marker) }
+	// IBM drops the window markers on a port that another region feeds directly.
+	if edge.followsRegion {
+		op.OnFinalMarker(port, func(b *Body) { deal(b, FinalMarker) })
+	} else {
+		in.passMarkers(deal)
+	}
 }
 
 // dealStreamsApart gives each of several streams that are dealt in turn to one port a turn of its own.
@@ -109,28 +159,21 @@ func (op *Operator) dealStreamsApart() {
 	}
 }
 
-// The entries of a region's input edge.
-const (
-	tupleEntry = iota
-	markerEntry
-)
-
 // dealer writes the calls from one port of a region into its channels.
 type dealer struct {
 	region, edge *Operator
 	channels     js.Expr
 }
 
-func (d dealer) call(b *Body, entry int, channel, item js.Expr) {
-	r := d.edge.entries[entry]
+func (d dealer) call(b *Body, r *js.Routine, channel, item js.Expr) {
 	b.Do(b.InvokeAs(r, js.Property(channel, r.Name), item))
 }
 
-func (d dealer) toAll(b *Body, entry int, item js.Expr) {
+func (d dealer) toAll(b *Body, r *js.Routine, item js.Expr) {
 	channel := js.Name(b.Local("each"))
 	b.Open("for (const $0 of $1)", channel, d.channels)
 	b.Adopt(1)
-	d.call(b, entry, channel, item)
+	d.call(b, r, channel, item)
 	b.Close()
 }
 
@@ -143,7 +186,7 @@ func (d dealer) byHash(b *Body, input *pipes.Input, tuple js.Expr) {
 	if len(hashes) > 1 {
 		hash = js.F("@hashing.combine($0)", js.Array(hashes...))
 	}
-	d.call(b, tupleEntry, js.F("$0[@hashing.bucket($1, $0.length)]", d.channels, hash), tuple)
+	d.call(b, d.edge.enterTuple, js.F("$0[@hashing.bucket($1, $0.length)]", d.channels, hash), tuple)
 }
 
 // inTurn deals tuples in turn. A sender that is itself in a channel starts at that channel's number.
@@ -166,7 +209,7 @@ func (d dealer) inTurn(op, sender *Operator) func(*Body, js.Expr) {
 		}
 		next := b.Const("next", current)
 		b.Line("$0 = ($1 + 1) % $2.length", turn, next, d.channels)
-		d.call(b, tupleEntry, js.F("$0[$1]", d.channels, next), tuple)
+		d.call(b, d.edge.enterTuple, js.F("$0[$1]", d.channels, next), tuple)
 	}
 }
 
@@ -185,22 +228,33 @@ func (op *Operator) exit() *outlet {
 
 func declareRegionInput(op *Operator) {
 	op.Shared()
-	op.entries = []*js.Routine{
-		op.Func(js.Camel("on", op.Name), []string{js.Camel(op.Codec.TypeName(op.Outputs[0].Type))}, func(b *Body, params []js.Expr) { b.Submit(0, params[0]) }),
-		op.Func(js.Camel("on", op.Name, "punct"), []string{"punct"}, func(b *Body, params []js.Expr) { b.Punctuate(0, params[0]) }),
-	}
+	op.enterTuple = op.enter("", func(b *Body, tuple js.Expr) { b.Submit(0, tuple) })
+}
+
+// enter declares a function of an input edge, which takes tuples or else the kind of item named.
+func (op *Operator) enter(kind string, write func(b *Body, item js.Expr)) *js.Routine {
+	output := op.Outputs[0]
+	param := cmp.Or(kind, js.Camel(op.Codec.TypeName(output.Type)))
+	r := op.Func(js.Camel("enter", output.Name, kind), []string{param}, func(b *Body, params []js.Expr) { write(b, params[0]) })
+	op.entries = append(op.entries, r)
+	return r
 }
 
 func declareRegionOutput(op *Operator) {
 	op.Shared()
-	region, out := op.region, op.exit()
-	open := region.State("open channels", region.width)
+	op.inlets[0].nameRoutines("leave")
+	region := op.region
 	op.OnTuple(0, func(b *Body, tuple js.Expr) {
 		if region.sender.Text != "" {
 			b.Line("$0 = $1.index", region.sender, region.channel)
 		}
-		out.submit(b, tuple)
+		op.exit().submit(b, tuple)
 	})
+}
+
+// mergeMarkers passes on the window markers of every channel, and the final marker of the last.
+func (op *Operator) mergeMarkers() {
+	out, open := op.exit(), op.region.State("open channels", op.region.width)
 	op.OnWindowMarker(0, func(b *Body) { out.punctuate(b, WindowMarker) })
 	op.OnFinalMarker(0, func(b *Body) { b.If(js.F("--$0 === 0", open), func() { out.punctuate(b, FinalMarker) }) })
 }

@@ -127,7 +127,11 @@ func (in *inlet) watermarkReceiver() *watermarkReceiver {
 		}
 	}
 	params := []string{"watermark", "stream"}[:min(len(r.streams), 2)]
-	r.routine = op.Func(js.Camel("on", op.word(), "watermark"), params, func(b *Body, params []js.Expr) {
+	name := js.Camel("on", op.word())
+	if op.Kind == pipes.Parallel || op.Kind == pipes.GraphOutput {
+		name = in.tuples.Name
+	}
+	r.routine = op.Func(js.Camel(name, "watermark"), params, func(b *Body, params []js.Expr) {
 		watermark := params[0]
 		if len(params) > 1 {
 			watermark = leastWatermark(b, op, js.Integer(int64(len(r.streams))), params[1], watermark)
@@ -156,11 +160,7 @@ func leastWatermark(b *Body, keeper *Operator, streams, stream, watermark js.Exp
 // enterChannel declares the function by which a region's input gives a channel its watermarks.
 func (in *inlet) enterChannel() *js.Routine {
 	edge := in.onward()[0].op
-	r := edge.Func(js.Camel("on", edge.Name, "watermark"), []string{"watermark"}, func(b *Body, params []js.Expr) {
-		sendWatermark(b, edge.outlets, params[0])
-	})
-	edge.entries = append(edge.entries, r)
-	return r
+	return edge.enter("watermark", func(b *Body, watermark js.Expr) { sendWatermark(b, edge.outlets, watermark) })
 }
 
 func (in *inlet) passWatermark(b *Body, watermark js.Expr) {
