@@ -49,6 +49,7 @@ func (b *buildCommand) Run(c console) error {
 			return err
 		}
 	}
+	b.ported = target.HasPorts(b.Target)
 	found, err := b.find(paths)
 	switch {
 	case err != nil:

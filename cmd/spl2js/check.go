@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 
+	"github.com/spl2js/spl2js/compiler/target"
 	"github.com/spl2js/spl2js/pipes"
 	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/spl/check"
@@ -28,6 +29,7 @@ func (*checkCommand) Help() string {
 func (k *checkCommand) Run(c console) error {
 	var paths []string
 	paths, k.compileTimeValues = splitValues(k.Args)
+	k.ported = target.HasPorts(k.Target)
 	found, err := k.find(paths)
 	if err != nil {
 		return err

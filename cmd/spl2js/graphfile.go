@@ -45,7 +45,7 @@ func refuseDamaged(a *application) {
 
 // targetFlag holds the flag that says what applications become.
 type targetFlag struct {
-	Target string `enum:"node,module,dhf" default:"node" help:"What to make: ${enum} (default: node)."`
+	Target string `enum:"node,module,hyperion,dhf" default:"node" help:"What to make: ${enum} (default: node)."`
 }
 
 // userBlocks holds the flag that names the user's blocks.

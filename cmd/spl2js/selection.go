@@ -18,6 +18,9 @@ const listedNames = 20
 type selection struct {
 	Main     string   `short:"M" name:"main-composite" placeholder:"NAME" help:"The main composite, with its namespace."`
 	Toolkits []string `short:"t" name:"spl-path" placeholder:"DIR" env:"STREAMS_SPLPATH" sep:"none" help:"Toolkits, folders of toolkits or toolkit lists, separated as in PATH."`
+
+	// ported says that a main composite may have ports.
+	ported bool
 }
 
 // findings is what some paths hold.
@@ -56,7 +59,7 @@ func (s *selection) find(paths []string) (*findings, error) {
 
 func (s *selection) choose(found *findings) []project.Application {
 	if s.Main == "" {
-		return found.Applications()
+		return s.candidates(found)
 	}
 	// As for sc, a name means the composite of the project at hand, and not one of a project within it.
 	named := found.Named(s.Main)
@@ -67,6 +70,13 @@ func (s *selection) choose(found *findings) []project.Application {
 		return direct
 	}
 	return named
+}
+
+func (s *selection) candidates(found *findings) []project.Application {
+	if s.ported {
+		return found.Outermost()
+	}
+	return found.Applications()
 }
 
 // one returns the only application at a path.
@@ -92,7 +102,7 @@ func (s *selection) one(path string, c console) (*application, error) {
 // notFound explains why there is no application: a syntax error, or else the names that exist.
 func (s *selection) notFound(found *findings, c console) error {
 	var names []string
-	for _, main := range found.Applications() {
+	for _, main := range s.candidates(found) {
 		if names = append(names, main.Qualified()); main.Name == s.Main {
 			return fmt.Errorf("there is no composite named %s; did you mean `%s`?", s.Main, main.Qualified())
 		}
@@ -105,6 +115,11 @@ func (s *selection) notFound(found *findings, c console) error {
 		return failed
 	case len(found.Files) == 0:
 		return fmt.Errorf("there is no .spl file in %s", strings.Join(found.paths, ", "))
+	case s.ported:
+		return fmt.Errorf("there is no composite with a graph in %s", strings.Join(found.paths, ", "))
+	case len(found.Outermost()) > 0:
+		return fmt.Errorf("there is no main composite, one with a graph and no ports, in %s; `%s` can be built with --target module or --target hyperion",
+			strings.Join(found.paths, ", "), found.Outermost()[0].Qualified())
 	}
 	return fmt.Errorf("there is no main composite, one with a graph and no ports, in %s", strings.Join(found.paths, ", "))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -10,7 +11,11 @@ import (
 func TestSnapshots(t *testing.T) {
 	each(t, "examples/*/*.spl", func(t *testing.T, path string) {
 		snapshot := filepath.Join(testdata, "snapshots", filepath.Base(filepath.Dir(path))+".mjs")
-		got := readFile(t, buildOne(t, filepath.Dir(path)))
+		var flags []string
+		if target := filepath.Join(filepath.Dir(path), "target"); exists(target) {
+			flags = []string{"--target", strings.TrimSpace(readFile(t, target))}
+		}
+		got := readFile(t, buildOne(t, filepath.Dir(path), flags...))
 		if *update {
 			if err := os.WriteFile(snapshot, []byte(got), 0o666); err != nil {
 				t.Fatal(err)

@@ -1,9 +1,10 @@
 // Says where an application failed, in terms of its SPL and of the program that the SPL came from.
 import { existsSync, readFileSync } from "node:fs";
-import { SourceMap } from "node:module";
 import { SplError } from "./errors.mjs";
+import { describe, locator } from "./places.mjs";
 
-/** @typedef {{ name: string, origins?: string[], first: number, last: number }} Section */
+/** @type {Map<string, ReturnType<typeof locator>>} A plugin may report an error for each message. */
+const locators = new Map();
 
 /**
  * @param {unknown} error
@@ -11,22 +12,12 @@ import { SplError } from "./errors.mjs";
  */
 export function describeFailure(error, url) {
   const stack = (error instanceof Error && error.stack) || String(error);
-  const lines = [`error: ${error instanceof SplError ? error.message : stack.split("\n", 12).join("\n")}`];
-  const mapFile = new URL(`${url}.map`);
-  if (!existsSync(mapFile)) return lines[0];
-  const payload = JSON.parse(readFileSync(mapFile, "utf8"));
-  const map = new SourceMap(payload);
-  /** @type {Section[]} Inner ones come first. */
-  const operators = payload.x_spl2js_operators ?? [];
-  const places = new Set();
-  for (const frame of stack.split(`${url}:`).slice(1)) {
-    const [line, column] = frame.split(":", 2).map((digits) => parseInt(digits, 10));
-    const entry = map.findEntry(line - 1, column - 1);
-    if ("originalSource" in entry && entry.originalSource && places.size < 8) {
-      places.add(`  at ${entry.originalSource}:${entry.originalLine + 1}:${entry.originalColumn + 1}`);
-    }
-    const operator = operators.find(({ first, last }) => first <= line && line <= last);
-    if (operator) return [...lines, ...places, `  in ${operator.name}`, ...(operator.origins ?? []).map((origin) => `  from ${origin}`)].join("\n");
+  const message = `error: ${error instanceof SplError ? error.message : stack.split("\n", 12).join("\n")}`;
+  let locate = locators.get(url);
+  if (!locate) {
+    const mapFile = new URL(`${url}.map`);
+    if (!existsSync(mapFile)) return message;
+    locators.set(url, (locate = locator(JSON.parse(readFileSync(mapFile, "utf8")), url)));
   }
-  return [...lines, ...places].join("\n");
+  return [message, ...describe(locate(stack))].join("\n");
 }

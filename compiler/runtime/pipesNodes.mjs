@@ -154,9 +154,9 @@ export function trace(event, message, inputs) {
  * A result as MarkLogic writes it in JSON.
  * @param {any} result
  */
-export function serialize(result) {
+export function serialize(result, indent = 2) {
   return JSON.stringify(result ?? null, (_, value) => {
     if (typeof value !== "number" || Number.isFinite(value)) return value;
     return String(value).replace("Infinity", "INF");
-  }, 2);
+  }, indent);
 }

@@ -106,7 +106,7 @@ export class Application {
     const apps = [this, ...peers];
     const failures = [];
     try {
-      for (const app of apps) app.#requireStartable();
+      for (const app of apps) app.requireStartable();
       for (const app of apps) app.definition.create(app);
       await this.scheduler.run(() => apps.forEach((app) => app.closed || app.flush()));
     } catch (error) {
@@ -135,7 +135,7 @@ export class Application {
     })());
   }
 
-  #requireStartable() {
+  requireStartable() {
     const { needs = [], submissions = [] } = this.definition;
     if (needs.length > 0) throw new SplError(`cannot start without bindings for: ${needs.join(", ")}`);
     const missing = submissions.filter((value) => value.required && this.submission(value.composite, value.name) === undefined);

@@ -12,8 +12,8 @@ import { Application, submissionNames } from "./running.mjs";
 /** @import { Clock } from "./scheduler.mjs" */
 
 /** The levels, each at the number by which IBM's standalone takes it. */
-const LOG_LEVELS = /** @type {const} */ (["error", "warn", "info"]);
-const TRACE_LEVELS = /** @type {const} */ (["off", "error", "warn", "info", "debug", "trace"]);
+export const LOG_LEVELS = /** @type {const} */ (["error", "warn", "info"]);
+export const TRACE_LEVELS = /** @type {const} */ (["off", "error", "warn", "info", "debug", "trace"]);
 
 /** A terminal and a parent process may both pass on one signal, within this many milliseconds. */
 const ECHO_TIME = 50;
@@ -161,7 +161,7 @@ async function load(file, others) {
  * @param {string} word
  * @param {readonly Level[]} levels
  */
-function readLevel(flag, word, levels) {
+export function readLevel(flag, word, levels) {
   const level = levels.find((name, number) => word.toLowerCase() === name || word === String(number));
   if (!level) throw new Error(`${flag} takes ${listLevels(levels)}, not "${word}"`);
   return level;

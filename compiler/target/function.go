@@ -41,10 +41,13 @@ func title(module *js.Module, graph *pipes.Graph) *js.Writer {
 }
 
 // functionModule makes an ES module that exports the graph as a function of parsed JSON.
-func functionModule(graph *pipes.Graph, file string, options Options, diags *diag.List) *Output {
+func functionModule(graph *pipes.Graph, file string, options Options, diags *diag.List, ending func(w *js.Writer)) *Output {
 	before := diags.Errors()
 	f := compiler.CompileFunction(graph, options.blocks(), false, diags)
-	printed := printFunction(f, before, "export function", func(w *js.Writer) { w.Line("export default $0", compiler.EntryPoint) })
+	printed := printFunction(f, before, "export function", func(w *js.Writer) {
+		w.Line("export default $0", compiler.EntryPoint)
+		ending(w)
+	})
 	if printed == nil {
 		return nil
 	}

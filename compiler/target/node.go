@@ -19,7 +19,17 @@ import (
 // It returns nil if it reports an error.
 func program(graph *pipes.Graph, file string, options Options, diags *diag.List) *Output {
 	before := diags.Errors()
-	app := compiler.Compile(graph, bindings.Fallback(options.blocks()), diags)
+	if refusePorts(graph, diags) {
+		return nil
+	}
+	return assemble(graph, compileWith(graph, nil, options, diags), before, file, options, diags, func(w *js.Writer) {
+		w.Line("await @standalone.main(import.meta.url, application)")
+	})
+}
+
+// assemble makes the module of a compiled application, whose last lines a target writes. It returns
+// nil if there are more errors than before.
+func assemble(graph *pipes.Graph, app *compiler.Application, before int, file string, options Options, diags *diag.List, ending func(w *js.Writer)) *Output {
 	unbound := options.Bindings.File.Lacks(app.Module.Bindings())
 	factory := app.Module.Global(js.Camel("create", graph.Name[strings.LastIndexByte(graph.Name, ':')+1:]))
 
@@ -34,7 +44,7 @@ func program(graph *pipes.Graph, file string, options Options, diags *diag.List)
 	w.Blank()
 	w.Include(app.Definitions)
 	w.Blank()
-	w.Line("await @standalone.main(import.meta.url, application)")
+	ending(w)
 	printed := w.Print()
 	if requireRuntime(printed, diags); diags.Errors() > before {
 		return nil

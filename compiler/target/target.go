@@ -58,8 +58,16 @@ func Generate(graph *pipes.Graph, file string, options Options, diags *diag.List
 		return nil
 	case options.Target == DHF:
 		return customStep(graph, file, options, diags)
+	case options.Target == Hyperion && graph.Function:
+		return functionPlugin(graph, file, options, diags)
+	case options.Target == Hyperion:
+		return plugin(graph, file, options, diags)
+	case options.Target == Module && graph.Function:
+		return functionLibrary(graph, file, options, diags)
+	case options.Target == Module:
+		return library(graph, file, options, diags)
 	case graph.Function:
-		return functionModule(graph, file, options, diags)
+		return functionModule(graph, file, options, diags, func(*js.Writer) {})
 	}
 	return program(graph, file, options, diags)
 }

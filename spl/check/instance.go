@@ -38,19 +38,6 @@ func (c *Checker) newInstance(def project.Def, name string, parent *Instance) *I
 	return in
 }
 
-// Main returns the instance of a main composite.
-func (c *Checker) Main(def project.Def) *Instance {
-	in := c.newInstance(def, "", nil)
-	if ports := slices.Concat(def.Composite.Inputs, def.Composite.Outputs); len(ports) > 0 {
-		in.scope.errorf(ports[0].Name.Pos, "not-main", "`%s` has ports, so it cannot be a main composite", def.Composite.Name.Name)
-		return nil
-	}
-	in.bind(in, nil, def.Composite.Name.Pos)
-	in.declareStreams()
-	c.Graph.Config = in.scope.settings(def.Composite.Config)
-	return in
-}
-
 // Child returns the name of the instance that an invocation makes.
 func (in *Instance) Child(invocation *syntax.Invocation) string {
 	return strings.TrimPrefix(in.Name+"."+invocation.Head.Name(), ".")
@@ -85,9 +72,8 @@ func (in *Instance) Invoke(def project.Def, invocation *syntax.Invocation, input
 	}
 	child.declareStreams()
 	for i, p := range composite.Outputs {
-		outer, inner := in.streams[invocation.Head.Outputs[i].Name.Name], child.streams[p.Name.Name]
+		outer, inner := in.streams[invocation.Head.Outputs[i].Name.Name], child.outputStream(p)
 		if inner == nil {
-			child.scope.errorf(p.Name.Pos, "undefined-name", "no operator of `%s` has the output stream `%s`", composite.Name.Name, p.Name.Name)
 			continue
 		}
 		outer.Sources, inner.exportedAs = []*Stream{inner}, outer
@@ -142,8 +128,11 @@ func (in *Instance) bind(caller *Instance, given []*syntax.Argument, pos syntax.
 			author.arguments = nil
 			arg.actual, arg.author = formal.Default, &author
 		case !misspelt:
-			caller.scope.errorf(pos, "missing-parameter", "`%s` needs the parameter `%s`", in.Def.Composite.Name.Name, formal.Name[1:]).
+			d := caller.scope.errorf(pos, "missing-parameter", "`%s` needs the parameter `%s`", in.Def.Composite.Name.Name, formal.Name[1:]).
 				See(in.Def.File.At(formal.Pos), "declared here, with no default")
+			if caller == in {
+				d.Hint("nothing invokes a main composite, so give the parameter a default, which may call getSubmissionTimeValue")
+			}
 		}
 	}
 }

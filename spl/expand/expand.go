@@ -3,7 +3,7 @@
 // A composite leaves no node: its operators join the graph around it, and the streams on its
 // ports are other names for the streams outside. A @parallel invocation becomes one node whose
 // subgraph is a single channel. Links are made last, because a stream may be read before it is
-// declared.
+// declared. Only the ports of the main composite, if it has any, become nodes.
 package expand
 
 import (
@@ -29,7 +29,7 @@ func Application(program *project.Program, main project.Def, compileTimeValues m
 	checker.CompileTimeValues = compileTimeValues
 	x := &expander{diags: diags}
 	if instance := checker.Main(main); instance != nil {
-		x.composite(instance, site{flow: &graph.Flow})
+		x.main(instance, &graph.Flow)
 	}
 	graph.Composites = x.composites
 	// What only unused functions call is checked, but not converted.
@@ -76,6 +76,25 @@ func (c connection) link(streams []*check.Stream, seen map[*check.Stream]bool) {
 		default:
 			seen[stream] = true
 			c.link(stream.Sources, seen)
+		}
+	}
+}
+
+// main expands the main composite between a node for each of its ports.
+func (x *expander) main(in *check.Instance, flow *pipes.Flow) {
+	for _, port := range in.Def.Composite.Inputs {
+		stream := in.MainInput(port)
+		edge := &pipes.Node{Kind: pipes.GraphInput, Name: stream.Name, Pos: in.Def.File.At(port.Name.Pos)}
+		edge.Outputs = []*pipes.Output{{Name: stream.Name, Type: stream.Type()}}
+		x.add(flow, edge, nil)
+		stream.From = &pipes.Endpoint{Node: edge.ID}
+	}
+	x.composite(in, site{flow: flow})
+	for _, port := range in.Def.Composite.Outputs {
+		if stream := in.MainOutput(port); stream != nil {
+			edge := &pipes.Node{Kind: pipes.GraphOutput, Name: stream.Name, Pos: in.Def.File.At(port.Name.Pos)}
+			edge.Inputs = []*pipes.Input{{Name: stream.Name, Type: stream.Type()}}
+			x.add(flow, edge, [][]*check.Stream{{stream}})
 		}
 	}
 }

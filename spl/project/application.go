@@ -46,6 +46,14 @@ func (a Application) needsArgument() bool {
 	return a.Definition != nil && slices.ContainsFunc(a.Composite.Formals, func(f *syntax.Formal) bool { return f.Default == nil })
 }
 
+func (a Application) hasPorts() bool {
+	return a.Definition != nil && len(a.Composite.Graph) > 0 && len(a.Composite.Inputs)+len(a.Composite.Outputs) > 0
+}
+
+func (a Application) needsInvoker() bool {
+	return a.needsArgument() || a.hasPorts() && slices.ContainsFunc(a.Composite.Inputs, func(p *syntax.Port) bool { return p.Type == nil })
+}
+
 func (f *File) holdsApplication() bool {
 	return slices.ContainsFunc(f.composites(), Application.couldBeMain)
 }
@@ -64,26 +72,29 @@ func (e *Estate) Named(qualified string) []Application {
 }
 
 // Applications returns the composites with a graph and no ports that no other invokes.
-func (e *Estate) Applications() []Application { return applications(e.Files, e.Program) }
+func (e *Estate) Applications() []Application { return applications(e.Files, e.Program, false) }
+
+// Outermost is Applications for the targets where a main composite may have ports.
+func (e *Estate) Outermost() []Application { return applications(e.Files, e.Program, true) }
 
 // Applications is Estate.Applications for a toolkit that stands alone.
 func (t *Toolkit) Applications() []Application {
-	return applications(t.Files, func(*Toolkit) *Program { return &Program{Toolkits: []*Toolkit{t}} })
+	return applications(t.Files, func(*Toolkit) *Program { return &Program{Toolkits: []*Toolkit{t}} }, false)
 }
 
-func applications(files []*File, programOf func(*Toolkit) *Program) []Application {
+func applications(files []*File, programOf func(*Toolkit) *Program, ported bool) []Application {
 	invoked := map[*syntax.Definition]bool{}
 	var found []Application
 	for _, file := range files {
 		for _, composite := range file.composites() {
-			if composite.couldBeMain() && !file.IsMixedMode() {
+			if (composite.couldBeMain() || ported && composite.hasPorts()) && !file.IsMixedMode() {
 				found = append(found, composite)
 			}
 			if composite.Definition == nil {
 				continue
 			}
 			for _, invocation := range composite.Composite.Graph {
-				if len(invocation.Inputs)+len(invocation.Head.Outputs) > 0 {
+				if !ported && len(invocation.Inputs)+len(invocation.Head.Outputs) > 0 {
 					continue
 				}
 				for _, def := range meaning(invocation.Operator.Text, file, programOf) {
@@ -94,8 +105,8 @@ func applications(files []*File, programOf func(*Toolkit) *Program) []Applicatio
 		}
 	}
 	found = slices.DeleteFunc(found, func(a Application) bool { return invoked[a.Definition] })
-	// One that needs an argument cannot be main. If it is all there is, it was meant to be, and is told why not.
-	if able := slices.DeleteFunc(slices.Clone(found), Application.needsArgument); len(able) > 0 {
+	// One that needs an argument, or the type of an input, cannot be main. If it is all there is, it was meant to be, and is told why not.
+	if able := slices.DeleteFunc(slices.Clone(found), Application.needsInvoker); len(able) > 0 {
 		return able
 	}
 	return found

@@ -1,0 +1,3 @@
+pipeline:
+  manager-host: "localhost:3000"
+  plugin-id: "Uppercase"
