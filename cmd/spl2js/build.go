@@ -221,6 +221,7 @@ func (p *pass) convert(app *application) {
 func (p *pass) writeShared() (problems []*diag.Diagnostic) {
 	// An earlier version of spl2js may have had other modules.
 	support := target.Support(slices.DeleteFunc(p.folder.Modules(), func(name string) bool { return runtime.Find(name) == nil }))
+	maps.Copy(support, pageSupport())
 	for _, name := range slices.Sorted(maps.Keys(support)) {
 		if _, err := p.folder.Write(map[string][]byte{name: support[name]}); err != nil {
 			problems = append(problems, p.writeError(err))

@@ -102,5 +102,5 @@ func (g *graphCommand) render(app *application, graph *pipes.Graph, c console) (
 	app.file = filepath.Base(app.file)
 	app.bindingsURL = "./bindings.mjs"
 	(&conversion{userBlocks: g.userBlocks}).generate(app, graph)
-	return picture.Page(app.texts(root), view.Thorough)
+	return picture.Page(app.texts(root))
 }

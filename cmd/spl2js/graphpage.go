@@ -11,6 +11,17 @@ import (
 	"github.com/spl2js/spl2js/pipes/view"
 )
 
+// pageFolder holds, within the output, what the pages of all applications load.
+const pageFolder = "runtime/"
+
+func pageSupport() map[string][]byte {
+	files := map[string][]byte{}
+	for name, text := range view.Shared() {
+		files[pageFolder+name] = text
+	}
+	return files
+}
+
 // texts gathers what the page of an application shows, once that has been generated or has failed.
 func (a *application) texts(root *source.Root) view.Texts {
 	texts := view.Texts{Original: originals(root), Lines: map[*pipes.Node][2]int{}}
@@ -61,7 +72,7 @@ func (a *application) addPage(graph *pipes.Graph, root *source.Root) {
 	if err != nil {
 		return
 	}
-	if page, err := picture.Page(a.texts(root), view.Quick); err == nil {
+	if page, err := picture.LightPage(a.texts(root), strings.Repeat("../", strings.Count(a.file, "/"))+pageFolder); err == nil {
 		a.page = strings.TrimSuffix(a.file, path.Ext(a.file)) + ".graph.html"
 		a.output.Files[a.page] = page
 	}

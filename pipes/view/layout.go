@@ -11,10 +11,10 @@ import (
 // Effort is counted in the points that the layout engine must place: the boxes, and a point
 // wherever a link passes a column. Its time grows faster than their number.
 const (
-	// Thorough suits a drawing that was asked for.
-	Thorough = 12_000
-	// Quick suits one that is made on the side.
-	Quick = 1_200
+	// thorough suits a drawing that was asked for.
+	thorough = 12_000
+	// quick suits one that is made on the side.
+	quick = 2_500
 )
 
 const columnGap, rowGap, edgeGap = 56, 26, 14

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"embed"
 	"encoding/json"
+	"fmt"
 	"html"
 	"strings"
-	"sync"
 
 	"github.com/dop251/goja"
 
@@ -37,7 +37,7 @@ func script(modules ...string) string {
 
 // SVG draws the picture, with the script that draws it in a page.
 func (p *Picture) SVG() ([]byte, error) {
-	s, err := p.newScene(Thorough)
+	s, err := p.newScene(thorough)
 	if err != nil {
 		return nil, err
 	}
@@ -142,16 +142,32 @@ func (d *pageData) detail(node *pipes.Node, texts Texts) detail {
 	return result
 }
 
-// pageParts is the page before its title, between that and its data, and after its data.
-var pageParts = sync.OnceValue(func() []string {
-	return strings.Split(strings.NewReplacer(
-		"{{style}}", asset("drawing.css")+asset("page.css"), "{{script}}", script("placing", "drawing", "camera", "listing", "panes", "page"),
-		"{{title}}", "\x00", "{{data}}", "\x00",
-	).Replace(asset("page.html")), "\x00")
-})
+// The names of the Shared files.
+const sharedStyle, sharedScript = "graph.css", "graph.js"
 
-// Page makes an HTML page that needs no other file. Effort is Thorough or Quick.
-func (p *Picture) Page(texts Texts, effort int) ([]byte, error) {
+// Shared returns the style and the script of pages, by file name. Browsers load no module from a
+// file, so the script is a plain one.
+func Shared() map[string][]byte {
+	return map[string][]byte{
+		sharedStyle:  []byte(asset("drawing.css") + asset("page.css")),
+		sharedScript: []byte("\"use strict\";\n{\n" + script("placing", "drawing", "camera", "listing", "panes", "page") + "}\n"),
+	}
+}
+
+// Page makes an HTML page that needs no other file.
+func (p *Picture) Page(texts Texts) ([]byte, error) {
+	shared := Shared()
+	return p.page(texts, thorough, "<style>\n"+string(shared[sharedStyle])+"</style>", "<script>\n"+string(shared[sharedScript])+"</script>")
+}
+
+// LightPage makes one of many pages: it spends less on layout, and takes the Shared files from
+// the folder at a URL that ends in a slash.
+func (p *Picture) LightPage(texts Texts, folder string) ([]byte, error) {
+	folder = html.EscapeString(folder)
+	return p.page(texts, quick, `<link rel="stylesheet" href="`+folder+sharedStyle+`">`, `<script src="`+folder+sharedScript+`"></script>`)
+}
+
+func (p *Picture) page(texts Texts, effort int, style, script string) ([]byte, error) {
 	s, err := p.newScene(effort)
 	if err != nil {
 		return nil, err
@@ -160,10 +176,9 @@ func (p *Picture) Page(texts Texts, effort int) ([]byte, error) {
 	for _, b := range p.boxes {
 		data.Details = append(data.Details, data.detail(b.node, texts))
 	}
-	parts := pageParts()
-	out := bytes.NewBufferString(parts[0] + html.EscapeString(s.Boxes[0].Name) + parts[1])
-	// The encoder escapes <, so no text can end the element that holds the data.
-	err = json.NewEncoder(out).Encode(data)
-	out.WriteString(parts[2])
+	// Marshal escapes <, so no text can end the element that holds the data.
+	encoded, err := json.Marshal(data)
+	var out bytes.Buffer
+	fmt.Fprintf(&out, asset("page.html"), html.EscapeString(s.Boxes[0].Name), style, encoded, script)
 	return out.Bytes(), err
 }

@@ -97,6 +97,7 @@ export function drawFile(scene, opened, style) {
 <style>
 ${style}</style>
 <rect width="${width}" height="${height}" fill="#fff"/>
+${scene.simplified ? '<text x="14" y="12" font-family="sans-serif" font-size="11">Part of this graph is too large for a full layout. There, links have no labels and may pass behind boxes.</text>' : ""}
 ${draw(scene, open, placement)}
 </svg>
 `;

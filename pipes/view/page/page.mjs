@@ -117,14 +117,20 @@ function boxAt({ target }) {
   return Number(/** @type {Element} */ (target).closest("[data-box]")?.getAttribute("data-box") ?? 0);
 }
 
-canvas.addEventListener("click", (event) => {
-  const id = boxAt(event);
-  if (camera.dragged || event.detail > 1) return;
-  if (/** @type {Element} */ (event.target).closest(".toggle")) toggle(id);
-  else select(id);
+/** The box that the first click of a pair selected. That may have moved it from under the pointer, or put the panes there. */
+let clicked = 0;
+addEventListener("click", (event) => {
+  const [target, id] = [/** @type {Element} */ (event.target), boxAt(event)];
+  const again = event.detail === 2 ? clicked : 0;
+  clicked = 0;
+  if (again > 0) {
+    getSelection()?.empty();
+    if (boxes[again].inside) toggle(again);
+  } else if (canvas.contains(target) && !camera.dragged) {
+    if (target.closest(".toggle")) toggle(id);
+    else if (event.detail !== 2) select((clicked = id));
+  }
 });
-// The first click of a pair may have moved the box from under the pointer.
-canvas.addEventListener("dblclick", () => selected > 0 && boxes[selected].inside && shown(selected) === selected && toggle(selected));
 canvas.addEventListener("keydown", (event) => {
   const id = boxAt(event);
   if (id > 0 && event.key === "Enter") select(id);
