@@ -28,7 +28,7 @@ func HasJSON(t *schema.Type) bool {
 func (c *Codec) json(t *schema.Type, value js.Expr) js.Expr {
 	switch {
 	case t.Kind == schema.Boolean || t.IsIntegral():
-		return js.F("String($0)", value)
+		return c.Apply("text", t, value)
 	case t.Kind == schema.Enum:
 		return js.Interpolate(`"`, value, `"`)
 	case t.IsDecimal():
@@ -68,7 +68,7 @@ func jsonObject(attributes []schema.Attribute, tuple js.Expr, key func(string) a
 	opener := `{"`
 	for _, attribute := range attributes {
 		value := js.Property(tuple, attribute.Name)
-		if !attribute.Type.IsIntegral() && attribute.Type.Kind != schema.Boolean {
+		if attribute.Type.Kind != schema.Boolean {
 			value = write(attribute.Type, value)
 		}
 		parts, opener = append(parts, opener, key(attribute.Name), `":`, value), `,"`

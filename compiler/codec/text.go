@@ -19,7 +19,9 @@ func (c *Codec) text(form string, t *schema.Type, value js.Expr) js.Expr {
 	switch {
 	case t.Kind == schema.Enum:
 		return value
-	case t.IsIntegral() || t.Is(schema.Boolean, schema.Null):
+	case t.IsIntegral():
+		return js.F("@integer.text($0)", value)
+	case t.Is(schema.Boolean, schema.Null):
 		return js.F("String($0)", value)
 	case t.Kind == schema.Float32 || t.Kind == schema.Float64 && form == "briefText":
 		return js.F("@float.briefText($0)", value)
@@ -32,10 +34,7 @@ func (c *Codec) text(form string, t *schema.Type, value js.Expr) js.Expr {
 	case t.Kind == schema.Tuple:
 		var parts []any
 		for i, attribute := range t.Attributes {
-			part := js.Property(value, attribute.Name)
-			if !attribute.Type.IsIntegral() {
-				part = c.Apply(form, attribute.Type, part)
-			}
+			part := c.Apply(form, attribute.Type, js.Property(value, attribute.Name))
 			parts = append(parts, map[bool]string{true: "{", false: ","}[i == 0]+attribute.Name+"=", part)
 		}
 		return js.Interpolate(append(parts, "}")...)
@@ -54,6 +53,9 @@ func (c *Codec) text(form string, t *schema.Type, value js.Expr) js.Expr {
 func (c *Codec) parse(t *schema.Type, text js.Expr) js.Expr {
 	if t.Kind == schema.XML {
 		return js.F("@xml.fromRstring($0)", text)
+	}
+	if t.Is(schema.Int32, schema.Int64, schema.Float64) {
+		return js.F("@scanning."+js.Camel("to", t.Kind.String())+"($0)", text)
 	}
 	return js.F("@scanning.parse($0, $1, $2)", text, c.Func("read", t), js.Quote(t.Spell(c.names)))
 }

@@ -42,6 +42,9 @@ func (b *Body) substitute(e *code.Expr) (js.Expr, bool) {
 }
 
 func (b *Body) compute(e *code.Expr) js.Expr {
+	if value, ok := b.known[e]; ok {
+		return value
+	}
 	p := b.Program
 	switch e.Op {
 	case code.Literal:
@@ -73,6 +76,9 @@ func (b *Body) compute(e *code.Expr) js.Expr {
 	case code.In:
 		return b.membership(e.Args[0], e.Args[1])
 	case code.Conditional:
+		if value, ok := b.lookupOrElse(e); ok {
+			return value
+		}
 		return js.F("$0 ? $1 : $2", b.Expr(e.Args[0]), b.Expr(e.Args[1]), b.Expr(e.Args[2]))
 	case code.Assign, code.Update, code.Increment, code.PostStep:
 		return b.change(e, true)
@@ -159,9 +165,6 @@ func (b *Body) concatenation(e *code.Expr) []any {
 	parts := make([]any, len(operands))
 	for i := range parts {
 		operand := operands[len(operands)-1-i]
-		if operand.Op == code.Cast && operand.Args[0].Type.IsIntegral() && b.Substitute == nil {
-			operand = operand.Args[0]
-		}
 		if text, ok := operand.Value.(string); ok && js.Quote(text) == js.QuoteBytes(text) {
 			parts[i] = text
 		} else {

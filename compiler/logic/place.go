@@ -72,7 +72,11 @@ func (p *placer) element(e *code.Expr) place {
 		}}
 	}
 	container, key := p.once("container", p.Expr(subject)), p.once("key", p.Kept(e.Args[1]))
-	return place{get: p.index(subject, container, key), set: func(value js.Expr) js.Expr {
+	get, known := p.known[e]
+	if !known || p.inline {
+		get = p.index(subject, container, key)
+	}
+	return place{get: get, set: func(value js.Expr) js.Expr {
 		switch t := subject.Type; {
 		case t.Kind == schema.Map && p.keyFirst:
 			return js.F("@table.ensure($0, $1, $2).set($1, $3)", container, key, p.Program.Zero(t.Elem), value)
@@ -96,9 +100,17 @@ func showsNewKey(e *code.Expr) bool {
 	return e.Args[1].Contains(func(part *code.Expr) bool { return code.Equal(part, target.Args[0]) })
 }
 
+// readsKnownEntry reports whether an assignment's value reads its target, which is known to be there.
+func (b *Body) readsKnownEntry(e *code.Expr) bool {
+	return e.Args[1].Contains(func(part *code.Expr) bool {
+		_, known := b.known[part]
+		return known && code.Equal(part, e.Args[0])
+	})
+}
+
 // change writes an assignment or an increment. Unless its value is used, it is a whole statement.
 func (b *Body) change(e *code.Expr, used bool) js.Expr {
-	p := &placer{Body: b, inline: used, keyFirst: showsNewKey(e)}
+	p := &placer{Body: b, inline: used, keyFirst: showsNewKey(e) && !b.readsKnownEntry(e)}
 	p.twice = e.Op != code.Assign || p.keyFirst
 	t := e.Args[0].Type
 	target := p.find(e.Args[0])

@@ -26,6 +26,8 @@ type Program struct {
 	submissions map[submissionKey]js.Expr
 	// state holds the names of state variables.
 	state map[*code.Var]js.Expr
+	// hasFeedback says that an operator may be entered again while it submits.
+	hasFeedback bool
 }
 
 // NewProgram analyses the code of a graph.
@@ -33,7 +35,7 @@ func NewProgram(graph *pipes.Graph, module *js.Module, diags *diag.List) *Progra
 	p := &Program{
 		Codec: codec.New(module, graph), Diags: diags, graph: graph, ownership: analyzeOwnership(graph),
 		Settings: module.NewWriter(), Pure: module.NewWriter(), Hosted: module.NewWriter(),
-		submissions: map[submissionKey]js.Expr{}, state: map[*code.Var]js.Expr{},
+		submissions: map[submissionKey]js.Expr{}, state: map[*code.Var]js.Expr{}, hasFeedback: hasFeedback(&graph.Flow),
 	}
 	p.declareFunctions()
 	return p
@@ -62,6 +64,8 @@ type Body struct {
 	Program *Program
 
 	vars map[*code.Var]js.Expr
+	// known holds the expressions whose values a lookup has already fetched.
+	known map[*code.Expr]js.Expr
 	// previous is the old value in the Update being written.
 	previous js.Expr
 	loops    int
@@ -69,7 +73,7 @@ type Body struct {
 
 // NewBody returns a body that writes to w.
 func (p *Program) NewBody(w *js.Writer) *Body {
-	return &Body{Writer: w, Program: p, vars: map[*code.Var]js.Expr{}}
+	return &Body{Writer: w, Program: p, vars: map[*code.Var]js.Expr{}, known: map[*code.Expr]js.Expr{}}
 }
 
 // Bind says what a variable, such as the tuple of an input port, is called from here on.

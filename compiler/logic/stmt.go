@@ -9,12 +9,14 @@ import (
 // Stmts writes statements.
 func (b *Body) Stmts(stmts []*code.Stmt) {
 	outer := b.Pos
-	for _, stmt := range stmts {
+	for i, stmt := range stmts {
 		if stmt.Pos.Source != nil {
 			b.Pos = stmt.Pos
 		}
 		b.Comment(stmt.Comments...)
-		b.stmt(stmt)
+		if stmt.Kind != code.If || !b.shareLookup(stmt, stmts[i+1:]) {
+			b.stmt(stmt)
+		}
 	}
 	b.Pos = outer
 }

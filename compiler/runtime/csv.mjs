@@ -1,6 +1,7 @@
 // Reads the csv format. The schema directs the reading: nothing splits lines or fields first.
 import { ValueReader } from "./lines.mjs";
 import { decode, quote } from "./rstring.mjs";
+import { slice } from "./slicing.mjs";
 
 /** @import { Logger, ReaderOptions } from "./records.mjs" */
 
@@ -157,7 +158,7 @@ export class CsvReader extends ValueReader {
     let pos = start;
     while (pos < end && bytes[pos] !== separator && bytes[pos] !== LF && bytes[pos] !== CR) pos++;
     this.pos = pos;
-    return this.text.slice(start, pos);
+    return slice(this.text, bytes, start, pos);
   }
 
   /**

@@ -2,6 +2,7 @@
 import { SplError } from "./errors.mjs";
 import { Reader } from "./records.mjs";
 import { decode, quote } from "./rstring.mjs";
+import { detached } from "./slicing.mjs";
 
 /** @import { Logger, ReaderOptions } from "./records.mjs" */
 
@@ -89,7 +90,7 @@ export class LineReader extends TextReader {
   line() {
     const start = this.pos;
     this.pos = Math.min(this.#lineEnd + this.marker.length, this.end);
-    return this.text.slice(start, this.#lineEnd);
+    return detached(this.text.slice(start, this.#lineEnd));
   }
 
   adviceOnLength() {

@@ -119,12 +119,13 @@ export class Regex {
   /**
    * The match and then its groups, with "" for any that took no part.
    * @param {string} text
+   * @returns {string[]}
    */
   groups(text) {
     const match = this.search(text);
     if (!match) return [];
-    const groups = [];
-    for (let i = 0; i < match.length; i++) groups.push(match[i] ?? "");
+    const groups = new Array(match.length);
+    for (let i = 0; i < match.length; i++) groups[i] = match[i] ?? "";
     return groups;
   }
 }

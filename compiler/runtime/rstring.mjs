@@ -91,13 +91,32 @@ export function prefix(s, to) {
   return to === 0 ? "" : slice(s, 0, Number(to) - 1);
 }
 
+/** Up to this length, a loop is quicker than a call into the engine. */
+const FEW_BYTES = 4;
+
+/**
+ * Changes the case of the 26 letters from the given one on.
+ * @param {string} s
+ * @param {number} first
+ */
+function flipCase(s, first) {
+  let flipped = "";
+  for (let i = 0; i < s.length; i++) {
+    const byte = s.charCodeAt(i);
+    flipped += String.fromCharCode(byte >= first && byte < first + 26 ? byte ^ 0x20 : byte);
+  }
+  return flipped;
+}
+
 /** @param {string} s */
 export function lower(s) {
+  if (s.length <= FEW_BYTES) return flipCase(s, 0x41);
   return BEYOND_ASCII.test(s) ? s.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : s.toLowerCase();
 }
 
 /** @param {string} s */
 export function upper(s) {
+  if (s.length <= FEW_BYTES) return flipCase(s, 0x61);
   return BEYOND_ASCII.test(s) ? s.replace(/[a-z]+/g, (run) => run.toUpperCase()) : s.toUpperCase();
 }
 

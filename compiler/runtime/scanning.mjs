@@ -3,8 +3,11 @@ import { SplError } from "./errors.mjs";
 import { POWERS_OF_TEN, toFloat32 } from "./float.mjs";
 import { fromBigInt, unsigned } from "./int64.mjs";
 import { decode, encode, ESCAPE_LETTERS, ESCAPED, quote } from "./rstring.mjs";
+import { slice } from "./slicing.mjs";
 
 const [QUOTE, APOSTROPHE, PLUS, MINUS, POINT, ZERO, BACKSLASH] = Array.from("\"'+-.0\\", (c) => c.charCodeAt(0));
+
+const wideBits = new DataView(new ArrayBuffer(8));
 
 /** Text that is not what the type calls for. Whoever asked for the value says where it was. */
 export class Mismatch extends Error {}
@@ -79,8 +82,23 @@ export class Scanner {
     const start = this.pos;
     const near = this.#wholeNumber(type);
     if (near <= Number.MAX_SAFE_INTEGER && near >= Number.MIN_SAFE_INTEGER) return near;
+    if (near > 0 && near < 9.2e18) return this.#exactly(near, start);
     const n = BigInt(this.text.slice(start, this.pos));
     return n >= least && n <= most ? fromBigInt(n) : this.expected(type, start);
+  }
+
+  /**
+   * The positive int64 that has just been read. Wrapping arithmetic gives its low half, and the float is near enough for the rest.
+   * @param {number} near
+   * @param {number} start
+   */
+  #exactly(near, start) {
+    const { bytes, pos: end } = this;
+    let low = 0;
+    for (let pos = start; pos < end; pos++) if (bytes[pos] >= ZERO) low = (Math.imul(low, 10) + bytes[pos] - ZERO) | 0;
+    wideBits.setInt32(0, Math.round((near - (low >>> 0)) / 2 ** 32));
+    wideBits.setInt32(4, low);
+    return wideBits.getBigInt64(0);
   }
 
   int8() {
@@ -186,7 +204,7 @@ export class Scanner {
     for (let start = opener + 1, pos = start; pos < this.end; pos++) {
       if (bytes[pos] === closer) {
         this.pos = pos + 1;
-        return s + this.text.slice(start, pos);
+        return s + slice(this.text, bytes, start, pos);
       }
       if (bytes[pos] === BACKSLASH) {
         this.pos = pos;
@@ -287,4 +305,47 @@ export function parse(text, read, type) {
     if (!(error instanceof Mismatch)) throw error;
   }
   throw new SplError(`${decode(quote(text.slice(0, 200)))} cannot be cast to ${type}`);
+}
+
+/**
+ * The value of a text that is just a few digits, or else -1.
+ * @param {string} text
+ * @param {number} most
+ */
+function plainDigits(text, most) {
+  if (text.length === 0 || text.length > most) return -1;
+  let n = 0;
+  for (let i = 0; i < text.length; i++) {
+    const digit = text.charCodeAt(i) ^ ZERO;
+    if (digit > 9) return -1;
+    n = n * 10 + digit;
+  }
+  return n;
+}
+
+/** @param {string} text */
+export function toInt32(text) {
+  const n = plainDigits(text, 9);
+  return n < 0 ? parse(text, (input) => input.int32(), "int32") : n | 0;
+}
+
+/** @param {string} text */
+export function toInt64(text) {
+  const n = plainDigits(text, 15);
+  return n < 0 ? parse(text, (input) => input.int64(), "int64") : n;
+}
+
+/** @param {string} text */
+export function toFloat64(text) {
+  let digits = 0;
+  let point = -1;
+  let i = 0;
+  for (; i < text.length; i++) {
+    const byte = text.charCodeAt(i);
+    if ((byte ^ ZERO) <= 9) digits = digits * 10 + (byte ^ ZERO);
+    else if (byte === POINT && point < 0 && i > 0) point = i;
+    else break;
+  }
+  if (i === 0 || i > 15 || i < text.length) return parse(text, (input) => input.float64(), "float64");
+  return point < 0 ? digits : digits / POWERS_OF_TEN[i - point - 1];
 }

@@ -11,7 +11,7 @@ export const application = {
 };
 
 function createTrades(app) {
-  const lotSize = scanning.parse(app.submission("market::Trades", "lotSize") ?? "50", readInt32, "int32");
+  const lotSize = scanning.toInt32(app.submission("market::Trades", "lotSize") ?? "50");
 
   // Start code for spl.utility::Beacon - nodeId = 1
   // Beacon_2 · Trades.spl:9:5 · from Trades.java:21 in market.Trades.main (source) · out 0: market.Trade
@@ -61,10 +61,6 @@ function createTrades(app) {
     printFile.char("}");
     printFile.char("\n");
   }
-}
-
-function readInt32(input) {
-  return input.int32();
 }
 
 await standalone.main(import.meta.url, application);

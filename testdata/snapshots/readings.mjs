@@ -14,7 +14,7 @@ export const application = {
 };
 
 function createReadings(app) {
-  const limit = scanning.parse(app.submission("Readings", "limit") ?? "30", readFloat64, "float64");
+  const limit = scanning.toFloat64(app.submission("Readings", "limit") ?? "30");
 
   // Start code for spl.adapter::FileSource - nodeId = 1
   // All · Readings.spl:10:5
@@ -85,10 +85,6 @@ function createReadings(app) {
 // fahrenheit · Readings.spl:4:9
 function fahrenheit(celsius) {
   return celsius * 1.8 + 32;
-}
-
-function readFloat64(input) {
-  return input.float64();
 }
 
 await standalone.main(import.meta.url, application);

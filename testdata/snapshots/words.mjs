@@ -1,6 +1,7 @@
 // Words, converted from Words.spl by spl2js.
 import * as fileReading from "./runtime/fileReading.mjs";
 import * as hashing from "./runtime/hashing.mjs";
+import * as integer from "./runtime/integer.mjs";
 import * as linesRuntime from "./runtime/lines.mjs";
 import * as rstring from "./runtime/rstring.mjs";
 import * as scanning from "./runtime/scanning.mjs";
@@ -15,7 +16,7 @@ export const application = {
 };
 
 function createWords(app) {
-  const channels = scanning.parse(app.submission("Words", "channels") ?? "2", readInt32, "int32");
+  const channels = scanning.toInt32(app.submission("Words", "channels") ?? "2");
 
   // Start code for spl.adapter::FileSource - nodeId = 1
   // Lines · Words.spl:21:5
@@ -28,96 +29,82 @@ function createWords(app) {
     linesFile.open("text.txt");
     linesInput.start(linesFile.name);
     while (!app.stopping && (yield* linesInput.fill(linesFile))) {
-      for (let record; !app.stopping && (record = linesInput.next(parseLines)); ) {
-        onSingle2(record);
-      }
+      for (let record; !app.stopping && (record = linesInput.next(parseLines)); ) onSingle(record);
     }
     linesFile.close();
     if (app.stopping) return;
-    onSinglePunct2("WindowMarker");
-    onSinglePunct2("FinalMarker");
+    onSinglePunct("WindowMarker");
+    onSinglePunct("FinalMarker");
   }
   app.spawn(readLines);
 
   // Start code for spl.utility::Custom - nodeId = 2
   // Single · Words.spl:23:5
-  function onSingle2(lines) {
+  function onSingle(lines) {
     for (const w of rstring.tokenize(rstring.lower(lines.line), " ,.", false)) {
-      onCounts({ word: w });
+      dealSingle({ word: w });
     }
   }
-  function onSinglePunct2(punct) {
-    if (punct === "FinalMarker") onCountsPunct("FinalMarker");
+  function onSinglePunct(punct) {
+    if (punct === "FinalMarker") dealSinglePunct("FinalMarker");
   }
 
   // Start code for spl::Parallel - nodeId = 3
   // Counts · Words.spl:30:5
   const countsChannels = app.parallel("Counts", channels, countsChannel);
-  let countsOpenChannels = channels;
-  function onCounts(single) {
-    countsChannels[hashing.bucket(hashing.ofRstring(single.word), countsChannels.length)].onSingle(single);
+  function dealSingle(single) {
+    countsChannels[hashing.bucket(hashing.ofRstring(single.word), countsChannels.length)].enterSingle(single);
   }
-  function onCountsPunct(punct) {
+  function dealSinglePunct(punct) {
     if (punct === "WindowMarker") {
-      for (const each of countsChannels) each.onSinglePunct("WindowMarker");
+      for (const each of countsChannels) each.enterSinglePunct("WindowMarker");
     } else {
-      for (const each of countsChannels) each.onSinglePunct("FinalMarker");
+      for (const each of countsChannels) each.enterSinglePunct("FinalMarker");
     }
   }
   function countsChannel(channel) {
     // Start code for Graph/input - nodeId = 4
     // Single
-    function onSingle(single) {
-      onCounts2(single);
+    function enterSingle(single) {
+      onCounts(single);
     }
-    function onSinglePunct(punct) {
-      onCountsPunct2(punct);
+    function enterSinglePunct(punct) {
+      onCountsPunct(punct);
     }
 
     // Start code for spl.utility::Custom - nodeId = 5
     // Counts.Counts · Words.spl:4:5
     const seen = new Map();
-    function onCounts2(single) {
-      if (seen.has(single.word)) {
-        seen.set(single.word, (table.get(seen, single.word) + 1) | 0);
+    function onCounts(single) {
+      const seenEntry = seen.get(single.word);
+      if (seenEntry !== undefined) {
+        seen.set(single.word, (seenEntry + 1) | 0);
       } else {
         seen.set(single.word, 1);
       }
     }
-    function onCountsPunct2(punct) {
+    function onCountsPunct(punct) {
       if (punct === "FinalMarker") {
         for (const w of table.keys(seen, hashing.ofRstring)) {
-          onCounts3({ word: w, count: table.get(seen, w) });
+          leaveCounts({ word: w, count: table.get(seen, w) });
         }
       }
-      if (punct === "FinalMarker") onCountsPunct3("FinalMarker");
     }
 
     // Start code for Graph/output - nodeId = 6
     // Counts
-    function onCounts3(counts) {
+    function leaveCounts(counts) {
       onCommon(counts);
     }
-    function onCountsPunct3(punct) {
-      if (punct === "WindowMarker") {
-      } else {
-        if (--countsOpenChannels === 0) {
-        }
-      }
-    }
 
-    return { onSingle, onSinglePunct };
+    return { enterSingle, enterSinglePunct };
   }
 
   // Start code for spl.utility::Custom - nodeId = 7
   // Common · Words.spl:32:5
   function onCommon(counts) {
-    if (counts.count > 1) app.printLine(`${counts.word}: ${counts.count}`);
+    if (counts.count > 1) app.printLine(`${counts.word}: ${integer.text(counts.count)}`);
   }
-}
-
-function readInt32(input) {
-  return input.int32();
 }
 
 await standalone.main(import.meta.url, application);

@@ -1,0 +1,68 @@
+// Takes strings out of a window of input in a way that suits keeping them.
+//
+// V8 copies a short slice, and makes a long one a view, which keeps the whole window alive.
+// So a long one is copied here. A short one that recurs is given as one and the same string,
+// which costs no memory, and which a Map or === knows at a glance.
+
+/** The length from which V8 makes a slice a view. */
+const VIEW_LENGTH = 13;
+const SLOT_BITS = 12;
+/** How many other strings must ask for a slot, in a row, before its own gives way. */
+const PATIENCE = 64;
+
+/** For each slot: twelve bytes of text, and then its length times 256 plus the patience that is left. */
+const slots = new Int32Array(4 << SLOT_BITS);
+const strings = new Array(1 << SLOT_BITS).fill("");
+
+/**
+ * A string that is part of no other. Slicing a concatenation first copies it.
+ * @param {string} s
+ */
+export function detached(s) {
+  return s.length < VIEW_LENGTH ? s : ` ${s}`.slice(1);
+}
+
+/**
+ * The copy that V8 keeps of a property's name, which is also the one that a literal stands for.
+ * @param {string} s
+ */
+function canonical(s) {
+  const holder = Object.create(null);
+  holder[s] = true;
+  return Object.keys(holder)[0];
+}
+
+/**
+ * @param {string} text
+ * @param {Uint8Array} bytes The same as the text.
+ * @param {number} from
+ * @param {number} to
+ * @returns {string}
+ */
+export function slice(text, bytes, from, to) {
+  const length = to - from;
+  if (length >= VIEW_LENGTH) return detached(text.slice(from, to));
+  let high = 0;
+  let middle = 0;
+  let low = 0;
+  for (let i = from; i < to; i++) {
+    high = (high << 8) | (middle >>> 24);
+    middle = (middle << 8) | (low >>> 24);
+    low = (low << 8) | bytes[i];
+  }
+  const slot = Math.imul(low ^ Math.imul(middle ^ Math.imul(high, 0x2c1b3c6d), 0x297a2d39), 0x9e3779b1) >>> (32 - SLOT_BITS);
+  const at = 4 * slot;
+  const state = slots[at + 3];
+  if (slots[at] !== low || slots[at + 1] !== middle || slots[at + 2] !== high || state >> 8 !== length) {
+    if ((state & 0xff) > 0) {
+      slots[at + 3] = state - 1;
+      return text.slice(from, to);
+    }
+    slots[at] = low;
+    slots[at + 1] = middle;
+    slots[at + 2] = high;
+    strings[slot] = canonical(text.slice(from, to));
+  }
+  slots[at + 3] = (length << 8) | PATIENCE;
+  return strings[slot];
+}
