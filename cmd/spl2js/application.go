@@ -8,6 +8,7 @@ import (
 	"github.com/spl2js/spl2js/compiler/bindings"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/compiler/target"
+	"github.com/spl2js/spl2js/notes/source"
 	"github.com/spl2js/spl2js/pipes"
 	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/spl/expand"
@@ -26,8 +27,12 @@ type application struct {
 	file string
 	// page is the path there of the page that draws it, if it has one.
 	page string
+	// alias is set if another application of the build has its name.
+	alias string
 	// bindingsURL is what its module imports the user's bindings from, if anything.
 	bindingsURL string
+	// urlOf leads from its module to a file. If it is nil, the module has no fixed place, and URLs are absolute.
+	urlOf func(path string) string
 
 	output  *target.Output
 	unbound []*js.Binding
@@ -39,12 +44,13 @@ type application struct {
 // conversion holds what applies to every application of a command.
 type conversion struct {
 	Bindings   string `placeholder:"FILE" predictor:"path" help:"Your JavaScript for the operators and functions that are not built in (default for build: bindings.mjs in the output)."`
-	Python     bool   `help:"Run the Python operators of a topology application with this machine's Python."`
+	Python     bool   `help:"Run the Python callables that have no binding yet with this machine's Python."`
 	SourceRoot string `placeholder:"DIR" help:"Where the Python or Java sources of a topology application are."`
 	userBlocks
 
 	compileTimeValues map[string]string
 	bound             *bindings.File
+	sources           *source.Root
 }
 
 func newApplication(estate *project.Estate, main project.Application) *application {
@@ -78,6 +84,7 @@ func (v *conversion) generate(a *application, graph *pipes.Graph) {
 	}
 	options := v.options
 	options.Bindings = target.Bindings{Specifier: a.bindingsURL, File: v.bound}
+	options.Topology = v.topology(a)
 	if a.output = target.Generate(graph, a.file, options, &a.diags); a.output != nil {
 		a.file, a.unbound = a.output.Main, a.output.Unbound
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/spl2js/spl2js/cmd/spl2js/output"
 	"github.com/spl2js/spl2js/compiler/bindings"
 	"github.com/spl2js/spl2js/compiler/js"
+	"github.com/spl2js/spl2js/notes/source"
 	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/spl/project"
 )
@@ -19,8 +20,11 @@ import (
 // furtherStubs is ours, and holds the stubs that are needed after the user's file was written.
 const furtherStubs = "bindings.todo.mjs"
 
-// readBindings finds what the user's module supplies. An empty path stands for none.
-func (v *conversion) readBindings(path string, c console) error {
+// readBindings finds what the user's module supplies, and the sources that they port from. An empty path stands for no module.
+func (v *conversion) readBindings(path string, c console) (err error) {
+	if v.sources, err = source.Open(v.SourceRoot); err != nil {
+		return err
+	}
 	var diags diag.List
 	if v.bound = nil; path != "" {
 		v.bound = bindings.Read(path, &diags)
@@ -35,14 +39,14 @@ func (b *buildCommand) bindingsFile() string {
 	return cmp.Or(b.Bindings, filepath.Join(b.Output, "bindings.mjs"))
 }
 
-// bindingsURL leads from an application's module to the user's. Node resolves it from where the
+// urlOf leads from an application's module to a file of the user's. Node resolves it from where the
 // former really is, so links on the way to the output folder count.
-func (b *buildCommand) bindingsURL(app *application) string {
+func (b *buildCommand) urlOf(app *application, path string) string {
 	folder := b.Output
-	if resolved, err := filepath.EvalSymlinks(folder); err == nil && !project.Contains(folder, b.bindingsFile()) {
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil && !project.Contains(folder, path) {
 		folder = resolved
 	}
-	return relativeURL(filepath.Dir(filepath.Join(folder, app.file)), b.bindingsFile())
+	return relativeURL(filepath.Dir(filepath.Join(folder, app.file)), path)
 }
 
 // scaffold writes stubs for what the applications lack, and says where they are. The user's file

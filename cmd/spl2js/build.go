@@ -196,7 +196,8 @@ func (p *pass) convert(app *application) {
 	if app.program != nil {
 		app.program.Relocate = func(place project.Place) string { return p.bundle.relocate(app, place) }
 	}
-	app.bindingsURL = p.bindingsURL(app)
+	app.urlOf = func(path string) string { return p.urlOf(app, path) }
+	app.bindingsURL = app.urlOf(p.bindingsFile())
 	graph := app.graph(p.compileTimeValues)
 	if graph == nil {
 		return

@@ -51,18 +51,23 @@ func mirror(top, folder string) string {
 func (f *findings) layOut() {
 	top := f.mirrored()
 	stems, namesakes, taken := make([]string, len(f.apps)), map[string]int{}, names{}
+	mains := map[string]int{}
 	for i, app := range f.apps {
 		stems[i] = path.Join(mirror(top, filepath.Dir(app.source)), app.name[strings.LastIndexByte(app.name, ':')+1:])
 		if app.program == nil {
 			stems[i] = path.Join(mirror(top, filepath.Dir(app.source)), stemOf(app.source))
 		}
 		namesakes[strings.ToLower(stems[i])]++
+		mains[app.name]++
 	}
 	for i, app := range f.apps {
 		if namesakes[strings.ToLower(stems[i])] > 1 {
 			stems[i] += "." + stemOf(app.source)
 		}
 		app.file = taken.claim(stems[i]) + ".mjs"
+		if mains[app.name] > 1 {
+			app.alias = strings.TrimSuffix(app.file, ".mjs")
+		}
 	}
 }
 

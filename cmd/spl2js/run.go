@@ -74,7 +74,7 @@ func (r *runCommand) Run(c console) error {
 	if c.show(app.diags.Sorted()...); app.output == nil {
 		return failed
 	}
-	if len(app.unbound) > 0 {
+	if len(app.unbound) > 0 && len(app.output.Needs) > 0 {
 		defer c.printf("  hint: `spl2js build` writes stubs to fill in; name their file with --bindings\n")
 	}
 	files := target.Support(app.output.Modules)

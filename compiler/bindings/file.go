@@ -61,7 +61,9 @@ func Import(w *js.Writer, specifier string) {
 func Missing(module *js.Module) js.Expr {
 	var wanted []js.Field
 	for _, binding := range module.Bindings() {
-		wanted = append(wanted, js.Field{Name: binding.Export, Value: js.Quote(binding.Name)})
+		if !binding.Optional {
+			wanted = append(wanted, js.Field{Name: binding.Export, Value: js.Quote(binding.Name)})
+		}
 	}
 	if wanted == nil {
 		return js.Expr{}

@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"maps"
@@ -26,7 +27,13 @@ func Scaffold(needed []*js.Binding) []byte {
 		}
 		uses[binding.Export] = append(uses[binding.Export], binding.Uses...)
 	}
-	text := preamble
+	text, operators, _ := strings.Cut(preamble, "\n\n")
+	text += "\n"
+	for _, binding := range needed {
+		if guide := cmp.Or(binding.Guide, operators); !strings.Contains(text, guide) {
+			text += "\n" + guide
+		}
+	}
 	for _, export := range slices.Sorted(maps.Keys(first)) {
 		w := js.NewModule().NewWriter()
 		w.Comment(first[export].Name + ", as used here:")

@@ -18,12 +18,21 @@ func union(types []string) string {
 	return strings.Join(slices.Compact(types), " | ")
 }
 
-// invocation describes one use of an operator, as one line with its ports on further lines.
-func invocation(node *pipes.Node) []string {
+// Place names an operator, and says where it is and where it came from.
+func Place(node *pipes.Node) string {
 	text := node.Name + " at " + node.Pos.InProject()
+	if logical := node.LogicalName(); logical != node.LocalName() {
+		text += ", named " + logical
+	}
 	for _, location := range node.Locations {
 		text += ", from " + location.String()
 	}
+	return text
+}
+
+// invocation describes one use of an operator, as one line with its ports on further lines.
+func invocation(node *pipes.Node) []string {
+	text := Place(node)
 	for i, input := range node.Inputs {
 		text += fmt.Sprintf("\n  input %d, %s: %s", i, input.Name, input.Type)
 	}

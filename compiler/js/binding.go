@@ -14,6 +14,10 @@ type Binding struct {
 	Stub func(w *Writer)
 	// Uses says where the application needs it, a line each.
 	Uses []string
+	// Optional says that the application runs without it.
+	Optional bool
+	// Guide, if set, stands at the head of the scaffold in place of the guide to operators.
+	Guide string
 }
 
 // ExportName is the name under which the binding for a qualified SPL name is exported.

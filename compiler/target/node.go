@@ -55,7 +55,9 @@ func assemble(graph *pipes.Graph, app *compiler.Application, before int, file st
 	bindings.Import(head, options.Bindings.Specifier)
 	needs := slices.Clone(app.Needs)
 	for _, binding := range unbound {
-		needs = append(needs, binding.Name)
+		if !binding.Optional {
+			needs = append(needs, binding.Name)
+		}
 	}
 	slices.Sort(needs)
 	printed.Prepend(head.Print())

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spl2js/spl2js/compiler"
 	"github.com/spl2js/spl2js/compiler/bindings"
+	"github.com/spl2js/spl2js/compiler/blocks/topology"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes"
 	"github.com/spl2js/spl2js/pipes/diag"
@@ -48,7 +49,7 @@ func withNodes(graph *pipes.Graph, change func(*pipes.Node) *pipes.Node) *pipes.
 
 // compileWith compiles a graph in which some kinds of node are a target's own.
 func compileWith(graph *pipes.Graph, own map[string]compiler.BlockFunc, options Options, diags *diag.List) *compiler.Application {
-	others := bindings.Fallback(options.blocks())
+	others := bindings.Fallback(topology.Blocks(graph, options.Topology, options.blocks()))
 	return compiler.Compile(graph, func(node *pipes.Node) compiler.Block {
 		if block := own[node.Kind]; block != nil {
 			return block

@@ -15,6 +15,9 @@ func Support(modules []string) map[string][]byte {
 	files := map[string][]byte{}
 	for _, module := range closure {
 		files[runtimeFolder+module.Name+".mjs"] = []byte(module.Text)
+		for name, text := range module.Companions() {
+			files[runtimeFolder+name] = text
+		}
 	}
 	if len(packages) > 0 {
 		files["package.json"] = manifest(packages)

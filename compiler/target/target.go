@@ -5,6 +5,7 @@ import (
 	"github.com/spl2js/spl2js/compiler"
 	"github.com/spl2js/spl2js/compiler/bindings"
 	"github.com/spl2js/spl2js/compiler/blocks"
+	"github.com/spl2js/spl2js/compiler/blocks/topology"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/compiler/userblock"
 	"github.com/spl2js/spl2js/pipes"
@@ -20,6 +21,7 @@ type Options struct {
 	// Blocks holds the user's blocks, which win over those built in. It may be nil.
 	Blocks   *userblock.Library
 	Bindings Bindings
+	Topology topology.Options
 	// Install returns a folder that can import the packages of a package.json. It is needed where
 	// they are bundled: for DHF and for Call.
 	Install func(manifest []byte) (folder string, err error)
@@ -41,7 +43,7 @@ type Output struct {
 	Sections []*js.Section
 	// Modules names the runtime modules that the files import.
 	Modules []string
-	// Needs lists what the user must supply before the application can run, and Unbound the bindings among these.
+	// Needs lists what the user must supply before the application can run, and Unbound the bindings that are not written.
 	Needs   []string
 	Unbound []*js.Binding
 	// Dependencies are the paths of the modules that a custom step requires of its server.

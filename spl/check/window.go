@@ -31,8 +31,13 @@ func (v *invocation) windows() {
 		}
 		p.Window = v.window(p, written)
 	}
-	for _, p := range v.inputs {
-		if v.model != nil && v.model.Windowed && p.Window == nil {
+	for i, p := range v.inputs {
+		if v.model == nil || !v.model.Windowed {
+			return
+		}
+		if exempt := slices.Contains(v.model.Unwindowed, i); exempt && p.Window != nil {
+			v.scope.errorf(v.written.Operator.Pos, "bad-window", "`%s` takes no window on `%s`", v.name(), p.Name)
+		} else if !exempt && p.Window == nil {
 			v.scope.errorf(v.written.Operator.Pos, "bad-window", "`%s` needs a window on `%s`", v.name(), p.Name)
 		}
 	}

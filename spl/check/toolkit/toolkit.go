@@ -15,6 +15,8 @@ type Operator struct {
 	Inputs, Outputs Ports
 	// Windowed operators need a window on each input; others take none.
 	Windowed bool
+	// Unwindowed lists the inputs of a Windowed operator that take none.
+	Unwindowed []int
 	// Submits allows submit and onProcess in the logic clause, and assignment to input tuples.
 	Submits    bool
 	Assignment Assignment

@@ -1,0 +1,238 @@
+"""Calls the callables, and records for Node what each gave, printed and raised."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+import io
+import json
+import operator
+import os
+import threading
+import traceback
+from typing import Any, Callable
+
+from . import standins
+from .revival import Reviver
+from .sources import SourceError, Sources
+from .values import from_tree, named_tuple, preserve, restore, to_tree
+
+HERE = os.path.dirname(__file__)
+NOTHING: Any = object()
+TEXTS: dict[str, Callable[[Any], str]] = {"string": str, "json": json.JSONEncoder(ensure_ascii=False).encode}
+
+
+class Halt(Exception):
+    """The application will fail at this point of the tape, so nothing more is called."""
+
+
+class Tape:
+    """Pairs of a callable's number and its result, in the order of the calls."""
+
+    def __init__(self) -> None:
+        self.entries: list[Any] = []
+        self.printed: list[bytes] = []
+        Capture.local.printed = self.printed
+
+    def record(self, index: int, value: Any = NOTHING, **envelope: Any) -> None:
+        if self.printed:
+            envelope["printed"] = b"".join(self.printed).decode("latin-1")
+            self.printed.clear()
+        if value is not NOTHING:
+            envelope["value"] = value
+        self.entries += index, envelope
+
+
+class Capture(io.RawIOBase):
+    """The standard output. A thread of the user's own has no tape, and prints at once."""
+
+    local = threading.local()
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        printed = getattr(self.local, "printed", None)
+        if printed is None:
+            return os.write(1, data)
+        printed.append(bytes(data))
+        return len(data)
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, SourceError):
+        return str(error)
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [frame for frame in report.stack if os.path.dirname(frame.filename) != HERE and "importlib._" not in frame.filename]
+    return "".join(report.format())
+
+
+def unchanged(value: Any) -> Any:
+    return value
+
+
+class Call:
+    """One instance of a callable.
+
+    Between callables a value is raw: an object, the text of a string or JSON stream, or the trees of a tuple's attributes.
+    """
+
+    def __init__(self, index: int, spec: dict[str, Any], trees: bool) -> None:
+        self.index, self.spec, self.trees = index, spec, trees
+        self.role: str = spec["role"]
+        self.followers: list[list[Call]] = [[] for _ in spec.get("consumers", ())]
+        self.wanted = True
+        self.entered = False
+        self.keys: dict[Any, str] = {}
+        self.store = TEXTS.get(spec.get("gives", ""), unchanged)
+        self.function: Any = None
+        self.target: Any = None
+        takes = spec.get("takes") or {"style": "string", "many": False}
+        arrive, load = (arrive_object if takes["style"] == "object" else unchanged), loader(takes)
+        self.arrive: Callable[[Any], Any] = (lambda window: [arrive(each) for each in window]) if takes["many"] else arrive
+        self.load: Callable[[Any], Any] = (lambda window: [load(each) for each in window]) if takes["many"] else load
+        self.apply: Callable[[Any, Tape], None] = getattr(self, {"flatMap": "flat_map", "forEach": "for_each", "source": "map"}.get(self.role, self.role))
+
+    def open(self, sources: Sources) -> None:
+        spec = self.spec
+        if "tag" in spec:
+            self.function = lambda value: print(spec["tag"] + str(value))
+            return
+        found = Reviver(spec["pickle"], sources).load() if "pickle" in spec else getattr(importlib.import_module(spec["module"]), spec["name"])
+        self.target = found._callable if isinstance(found, standins.Wrapper) else found
+        self.function = (lambda: self.target) if isinstance(found, standins.IterableInstance) else self.target
+        standins.channels[id(self.target)] = spec["channel"]
+
+    def enter(self) -> None:
+        kind = type(self.target)
+        if self.role != "key" and not inspect.isclass(self.target) and hasattr(kind, "__enter__") and hasattr(kind, "__exit__"):
+            self.target.__enter__()
+            self.entered = True
+
+    def leave(self) -> None:
+        if self.entered:
+            self.entered = False
+            self.target.__exit__(None, None, None)
+
+    def is_wanted(self) -> bool:
+        """Whether anything in Node looks at the values that leave this operator."""
+        return any(
+            count > sum(each.role != "key" for each in followers) or any(each.role == "hash" or (each.forwards() and each.is_wanted()) for each in followers)
+            for count, followers in zip(self.spec.get("consumers", ()), self.followers)
+        )
+
+    def forwards(self) -> bool:
+        return self.role in ("filter", "split", "punctuate")
+
+    def send(self, raw: Any) -> Any:
+        gives = self.spec["gives"]
+        if gives in TEXTS:
+            return raw if self.wanted else ""
+        if gives != "object":
+            tree = to_tree(raw, False)
+            return tree if isinstance(tree, list) else ["list", tree]
+        if not self.wanted:
+            return ""
+        origin = preserve(raw)
+        return [origin, to_tree(raw, True)] if self.trees else origin if isinstance(origin, str) else [origin]
+
+    def fail(self, error: BaseException, tape: Tape) -> None:
+        """A true answer from __exit__ skips the tuple."""
+        if self.entered:
+            self.entered = False
+            try:
+                self.entered = bool(self.target.__exit__(type(error), error, error.__traceback__))
+            except BaseException as another:
+                error = another
+        if self.entered:
+            tape.record(self.index)
+            return
+        tape.record(self.index, error=describe(error), fatal=not self.spec.get("catches"))
+        if not self.spec.get("catches"):
+            raise Halt
+
+    def step(self, raw: Any, tape: Tape) -> None:
+        try:
+            self.apply(raw, tape)
+        except Halt:
+            raise
+        except BaseException as error:
+            self.fail(error, tape)
+
+    def give(self, result: Any, tape: Tape) -> None:
+        if tape.printed:
+            tape.record(self.index, result)
+        else:
+            tape.entries += self.index, result
+
+    def pass_on(self, raw: Any, port: int, tape: Tape) -> None:
+        if port < len(self.followers):
+            for follower in self.followers[port]:
+                follower.step(raw, tape)
+
+    def emit(self, result: Any, tape: Tape) -> None:
+        raw = self.store(result)
+        self.give(self.send(raw), tape)
+        self.pass_on(raw, 0, tape)
+
+    def map(self, raw: Any, tape: Tape) -> None:
+        result = self.function(self.load(raw))
+        if result is None:
+            self.give(None, tape)
+        else:
+            self.emit(result, tape)
+
+    def flat_map(self, raw: Any, tape: Tape) -> None:
+        result = self.function(self.load(raw))
+        items = [] if result is None else [self.store(item) for item in result if item is not None]
+        self.give([self.send(item) for item in items], tape)
+        for item in items:
+            self.pass_on(item, 0, tape)
+
+    def filter(self, raw: Any, tape: Tape) -> None:
+        passes = bool(self.function(self.load(raw)))
+        self.give(passes, tape)
+        self.pass_on(raw, 0 if passes else 1, tape)
+
+    def punctuate(self, raw: Any, tape: Tape) -> None:
+        marks = bool(self.function(self.load(raw)))
+        self.give(marks, tape)
+        if not (marks and self.spec.get("replace")):
+            self.pass_on(raw, 0, tape)
+
+    def split(self, raw: Any, tape: Tape) -> None:
+        number = operator.index(self.function(self.load(raw)))
+        port = number % len(self.followers) if number >= 0 else -1
+        self.give(port, tape)
+        if port >= 0:
+            self.pass_on(raw, port, tape)
+
+    def hash(self, raw: Any, tape: Tape) -> None:
+        self.give((operator.index(self.function(self.load(raw))) + 2**31) % 2**32 - 2**31, tape)
+
+    def key(self, raw: Any, tape: Tape) -> None:
+        key = self.function(self.load(raw))
+        self.give(repr(key) if isinstance(key, str) else self.keys.setdefault(key, str(len(self.keys))), tape)
+
+    def for_each(self, raw: Any, tape: Tape) -> None:
+        self.function(self.load(raw))
+        self.give(None, tape)
+
+
+def arrive_object(sent: list[Any]) -> Any:
+    return from_tree(sent[1]) if sent[0] is None else restore(sent[0])
+
+
+def loader(takes: dict[str, Any]) -> Callable[[Any], Any]:
+    style, names = takes["style"], takes.get("names", ())
+    if style in ("object", "string"):
+        return unchanged
+    if style == "json":
+        return json.loads
+    if style == "dict":
+        return lambda trees: dict(zip(names, map(from_tree, trees)))
+    make = tuple if style == "tuple" else named_tuple(style.partition(":")[2], tuple(names))._make
+    return lambda trees: make(map(from_tree, trees))
