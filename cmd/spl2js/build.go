@@ -12,7 +12,6 @@ import (
 	"github.com/spl2js/spl2js/cmd/spl2js/report"
 	"github.com/spl2js/spl2js/compiler/runtime"
 	"github.com/spl2js/spl2js/compiler/target"
-	"github.com/spl2js/spl2js/notes/source"
 	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/spl/project"
 )
@@ -81,7 +80,6 @@ type pass struct {
 	*buildCommand
 	folder *output.Folder
 	bundle *bundle
-	root   *source.Root
 }
 
 // build converts and writes. If said is not nil, it holds what earlier passes said of each
@@ -107,15 +105,11 @@ func (b *buildCommand) build(found *findings, said map[string]string, c console)
 			return err
 		}
 	}
-	root, err := source.Open(b.SourceRoot)
-	if err != nil {
-		return err
-	}
 	folder, err := output.Open(b.Output, b.Force)
 	if err != nil {
 		return err
 	}
-	p := &pass{b, folder, newBundle(found, b.Data), root}
+	p := &pass{b, folder, newBundle(found, b.Data)}
 	entries := p.convertAll(found.apps, said, c)
 
 	var unwritten diag.List
@@ -206,7 +200,7 @@ func (p *pass) convert(app *application) {
 	if p.generate(app, graph); app.output == nil {
 		return
 	}
-	app.addPage(graph, p.root)
+	app.addPage(graph, p.sources)
 	var err error
 	if app.changed, err = p.folder.Write(app.output.Files); err != nil {
 		app.diags.Add(p.writeError(err))

@@ -101,6 +101,6 @@ func (g *graphCommand) render(app *application, graph *pipes.Graph, c console) (
 	// What cannot be converted can still be drawn: the page gives the reason in place of the code.
 	app.file = filepath.Base(app.file)
 	app.bindingsURL = "./bindings.mjs"
-	(&conversion{userBlocks: g.userBlocks}).generate(app, graph)
+	(&conversion{userBlocks: g.userBlocks, sources: root}).generate(app, graph)
 	return picture.Page(app.texts(root))
 }

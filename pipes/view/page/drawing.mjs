@@ -95,7 +95,8 @@ export function drawFile(scene, opened, style) {
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">
 <title>${markup(scene.boxes[0].name)}</title>
 <style>
-${style}</style>
+${style}.toggle { display: none; }
+</style>
 <rect width="${width}" height="${height}" fill="#fff"/>
 ${scene.simplified ? '<text x="14" y="12" font-family="sans-serif" font-size="11">Part of this graph is too large for a full layout. There, links have no labels and may pass behind boxes.</text>' : ""}
 ${draw(scene, open, placement)}
