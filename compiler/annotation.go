@@ -26,38 +26,9 @@ func (op *Operator) declareAnnotations() {
 	if annotation := op.Annotation("eventTime"); annotation != nil {
 		op.declareEventTime(annotation)
 	}
-	op.warnOfNoRecovery()
-}
-
-// warnOfNoRecovery warns at the first place, in the whole application, that asks for recovery.
-func (op *Operator) warnOfNoRecovery() {
-	if op != op.c.firstConverted() {
-		return
+	if op.Recovers() {
+		op.declarePeriods()
 	}
-	var places []diag.Pos
-	note := func(config pipes.Properties) {
-		if checkpoint := config.Get("checkpoint"); checkpoint != nil {
-			places = append(places, checkpoint.Pos)
-		}
-	}
-	for _, each := range op.c.operators {
-		if consistent := each.Annotation("consistent"); consistent != nil {
-			places = append(places, consistent.Pos)
-		}
-		note(each.Config)
-	}
-	if note(op.c.graph.Config); len(places) > 0 {
-		op.Warnf(places[0], "no-recovery", "the converted application takes no checkpoints yet, so it does not recover from a crash")
-	}
-}
-
-func (c *compilation) firstConverted() *Operator {
-	for _, op := range c.operators {
-		if !op.unbound {
-			return op
-		}
-	}
-	return nil
 }
 
 // wanted is what a parameter of an annotation must be.

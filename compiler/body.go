@@ -18,20 +18,28 @@ var (
 type Body struct {
 	*logic.Body
 	op *Operator
+	// inFlight says that the code being written is within InFlight.
+	inFlight bool
 }
 
 func (op *Operator) newBody(w *js.Writer) *Body {
-	b := &Body{op.c.NewBody(w), op}
+	b := &Body{Body: op.c.NewBody(w), op: op}
 	b.Pos = op.Pos
 	b.Operator, b.History, b.Context.Submit = op.Record, op.history, b.submitCall
 	return b
 }
 
 // Submit sends a tuple to an output port. Nothing may change the tuple afterwards.
-func (b *Body) Submit(port int, tuple js.Expr) { b.op.outlets[port].submit(b, tuple) }
+func (b *Body) Submit(port int, tuple js.Expr) {
+	b.sending(true, func() { b.op.outlets[port].submit(b, tuple) })
+}
 
 // Punctuate sends a marker to an output port.
-func (b *Body) Punctuate(port int, marker js.Expr) { b.op.outlets[port].punctuate(b, marker) }
+func (b *Body) Punctuate(port int, marker js.Expr) {
+	if b.HearsMarkers(port) || b.op.outlets[port].isGuarded() {
+		b.sending(false, func() { b.op.outlets[port].punctuate(b, marker) })
+	}
+}
 
 // PunctuateAll sends a marker to every output port.
 func (b *Body) PunctuateAll(marker js.Expr) {
@@ -58,10 +66,12 @@ func (b *Body) FinishEarly() {
 // FinishSource ends the outputs of a source, with a window marker first if asked. A source that is
 // stopped from outside sends neither.
 func (b *Body) FinishSource(windowMarker bool) {
-	if !b.op.outputsHearMarkers() {
+	if !b.op.outputsHearMarkers() && b.op.finished.Text == "" {
 		return
 	}
-	b.Line("if (app.stopping) return")
+	if b.Line("if (app.stopping) return"); b.op.finished.Text != "" {
+		b.Line("$0 = true", b.op.finished)
+	}
 	if windowMarker {
 		b.Punctuate(0, WindowMarker)
 	}
@@ -108,7 +118,7 @@ func (b *Body) submitCall(e *code.Expr) {
 	item, port := e.Args[0], e.Args[1]
 	if i, fixed := port.Value.(int64); fixed {
 		if out := b.op.outlets[i]; out.loans[item] {
-			out.lend(b, b.Expr(item))
+			b.sending(true, func() { out.lend(b, b.Expr(item)) })
 		} else {
 			b.send(int(i), item.Type, b.Kept(item))
 		}

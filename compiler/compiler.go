@@ -55,6 +55,8 @@ type compilation struct {
 	needs     map[string]bool
 	// pending writes the functions that blocks have declared.
 	pending []func()
+	// recovery is nil unless the application takes checkpoints.
+	recovery *recovery
 }
 
 // Compile compiles a graph that was built without errors. The result is whole only if it reports none.
@@ -62,6 +64,7 @@ func Compile(graph *pipes.Graph, blocks Blocks, diags *diag.List) *Application {
 	module := js.NewModule("app", "application")
 	c := &compilation{Program: logic.NewProgram(graph, module, diags), graph: graph, blocks: blocks, needs: map[string]bool{}}
 	top := c.wire(&graph.Flow, nil)
+	c.planRecovery()
 	c.findLoans()
 	for _, op := range c.operators {
 		op.declare()
@@ -89,6 +92,7 @@ func Compile(graph *pipes.Graph, blocks Blocks, diags *diag.List) *Application {
 	a.Definitions.Include(c.Pure)
 	a.Definitions.Blank()
 	a.Definitions.Include(module.Helpers)
+	c.finishRecovery(a)
 	return a
 }
 

@@ -23,6 +23,7 @@ type Operator struct {
 	region  *Operator
 	members []*Operator
 	regionParts
+	recoveryParts
 	// section is the whole of the operator's code. After Setup come the functions of its ports,
 	// its other functions, and the calls that start its tasks.
 	section, handlers, routines, starts *js.Writer
@@ -93,10 +94,9 @@ func (op *Operator) layOut() {
 func (op *Operator) declareWith(block Block) {
 	op.declarePortCounts()
 	op.Setup.Stmts(op.Node.State)
-	for _, stmt := range op.Node.State {
-		if stmt.Var != nil && stmt.Var.Mutable {
-			op.state = append(op.state, op.c.StateOf(stmt.Var))
-		}
+	op.cells = map[string]js.Expr{}
+	for _, v := range op.stateVariables() {
+		op.state, op.cells[op.c.StateOf(v).Text] = append(op.state, op.c.StateOf(v)), op.c.CellOf(v)
 	}
 	op.declareHistory()
 	op.declareEarlyFinals()
@@ -158,6 +158,7 @@ func (op *Operator) Record() js.Expr {
 			args = append(args, op.region.channel)
 		}
 		op.record = op.Const("operator", js.F("app.operator($0)", args))
+		op.describeMembership()
 	}
 	return op.record
 }
@@ -224,7 +225,17 @@ func (op *Operator) routine(hint string) *js.Routine {
 }
 
 // Task declares a thread of the operator, such as a source's. The application runs until all have ended.
-func (op *Operator) Task(verb string, write func(b *Body)) { op.task("app.spawn($0)", verb, write) }
+func (op *Operator) Task(verb string, write func(b *Body)) {
+	if op.isSource = true; op.Recovers() && op.finished.Text == "" {
+		op.finished = op.State("finished", js.Bool(false))
+	}
+	op.task("app.spawn($0)", verb, func(b *Body) {
+		if op.Recovers() {
+			b.Line("if ($0) return", op.finished)
+		}
+		write(b)
+	})
+}
 
 // Timer declares a task that does not keep the application running. Each time that it wakes, it
 // should enter the operator through an Entry.
@@ -244,7 +255,7 @@ func (op *Operator) task(start, verb string, write func(b *Body)) {
 
 // Entry is a Func that runs under the operator's lock, if it has one, as the ports' functions do.
 func (op *Operator) Entry(hint string, write func(b *Body)) *js.Routine {
-	r := op.Func(hint, nil, func(b *Body, _ []js.Expr) { write(b) })
+	r := op.Func(hint, nil, func(b *Body, _ []js.Expr) { b.entering(write) })
 	op.entries = append(op.entries, r)
 	return r
 }

@@ -16,6 +16,8 @@ type QueueOptions struct {
 	Capacity, Room js.Expr
 	// Delay is how many seconds each item stays.
 	Delay js.Expr
+	// Backlog is a list of items that follow those which a checkpoint restores.
+	Backlog js.Expr
 }
 
 // Signal declares something that tasks can wait for, with Body.Await.
@@ -32,6 +34,12 @@ func (op *Operator) Queue(o QueueOptions) *Queue {
 	op.queues = true
 	drain := op.Func(js.Camel("drain", word), nil, func(b *Body, _ []js.Expr) { q.writeDrain(b, o) })
 	drain.MayWait()
+	op.resumes = append(op.resumes, func(w *js.Writer) {
+		if o.Backlog.Text != "" {
+			w.Line("for (const item of $0) @fifo.push($1, item)", o.Backlog, q.items)
+		}
+		w.Line("if (@fifo.size($0) > 0) app.spawnWorker($1)", q.items, drain.Name)
+	})
 	q.put = op.Func(js.Camel("enqueue", word), []string{"item"}, func(b *Body, params []js.Expr) {
 		item := params[0]
 		b.Line("if (!app.accepts($0)) return", drain.Name)
@@ -66,10 +74,13 @@ func (q *Queue) writeDrain(b *Body, o QueueOptions) {
 		item = js.Property(entry, "item")
 	}
 	item = b.Once("item", item)
-	b.op.outlets[o.Port].dispatch(b, item, func() { b.Submit(o.Port, item) })
+	b.InFlight(func() { b.op.outlets[o.Port].dispatch(b, item, func() { b.Submit(o.Port, item) }) })
 	b.Line("@fifo.shift($0)", q.items)
 	if o.Capacity.Text != "" {
 		b.Line("$0.notify()", o.Room)
+	}
+	if b.op.Recovers() {
+		b.Line("$0.offer()", b.op.Recovery())
 	}
 	b.Line("if (@fifo.size($0) === 0) return", q.items)
 	b.Close()

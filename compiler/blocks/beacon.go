@@ -22,6 +22,7 @@ func beacon(op *compiler.Operator) {
 			once[e] = op.Evaluated(output.Type.Attributes[i].Name, e)
 		}
 	}
+	op.Rewinds()
 	op.Task("run", func(b *compiler.Body) {
 		b.Substitute = func(e *code.Expr) (js.Expr, bool) {
 			if e.Op == code.OutputFunction {
@@ -39,6 +40,7 @@ func beacon(op *compiler.Operator) {
 		b.Open("while ($0)", running)
 		b.Submit(0, b.OutputTuple(0, nil))
 		b.Line("$0++", count)
+		b.BetweenTuples()
 		if period.Text == "" {
 			b.GiveWay()
 		} else {

@@ -41,6 +41,7 @@ func parseBlobs(op *compiler.Operator) {
 		}
 	}
 	op.Exclusive()
+	op.Keep(r.input)
 	op.Setup.Line("$0.start($1)", r.input, js.Quote(op.Name))
 	submitRecords := op.Func(op.Named("submit records"), nil, func(b *compiler.Body, _ []js.Expr) { r.submitRecords(b, map[string]js.Expr{}) })
 	r.onTuple(func(b *compiler.Body, tuple js.Expr) {
@@ -88,6 +89,7 @@ func compress(op *compiler.Operator) {
 		return
 	}
 	op.Exclusive()
+	op.Keep(output)
 	var open js.Expr
 	if perWindow {
 		open = op.State("open", js.Bool(true))
@@ -131,6 +133,7 @@ func decompress(op *compiler.Operator) {
 		op.OnWindowMarker(0, func(b *compiler.Body) { b.Punctuate(0, compiler.WindowMarker) })
 		return
 	}
+	op.CannotRecover("a stream that is partly decompressed cannot be saved")
 	submitBlocks := op.Func(op.Named("submit blocks"), nil, func(b *compiler.Body, _ []js.Expr) {
 		block := js.Name(b.Local("block"))
 		b.Open("for (let $0; ($0 = $1); )", block, b.Wait(js.F("$0.block()", stream)))

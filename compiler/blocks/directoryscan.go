@@ -31,6 +31,8 @@ func directoryScan(op *compiler.Operator) {
 	if ignoresExisting.Text != "" {
 		op.Setup.If(ignoresExisting, func() { op.Setup.Line("$0.ignoreExisting($1)", directory, seen) })
 	}
+	op.Keep(directory)
+	op.Rewinds()
 	op.Task("scan", func(b *compiler.Body) {
 		sleep(b, delay)
 		b.Open("while (!app.stopping)")
@@ -40,6 +42,7 @@ func directoryScan(op *compiler.Operator) {
 			return js.Property(file, js.Camel(e.Name)), e.Op == code.OutputFunction
 		}
 		b.Submit(0, b.OutputTuple(0, func(schema.Attribute) js.Expr { return js.Property(file, "path") }))
+		b.BetweenTuples()
 		b.GiveWay()
 		b.Line("if (app.stopping) return")
 		b.Close()

@@ -74,13 +74,22 @@ func (f *fileWriter) declareFile() {
 		if appends.Text != "" {
 			args = append(args, appends)
 		}
-		f.output = op.Const("file", js.F("app.openOutput($0)", args))
+		open := js.F("app.openOutput($0)", args)
+		if op.Recovers() {
+			open = js.F("$0.openOutput($1, $2)", op.Recovery(), js.Quote(op.Name), args)
+		}
+		f.output = op.Const("file", open)
 		return
 	}
 	op.Exclusive()
 	f.output = op.Const("file", construct("@fileWriting.OutputFile", append(features, option("append", appends))...))
+	op.Keep(f.output)
 	if !f.perTuple && f.closeMode != "dynamic" {
-		f.open(op.Setup, f.fileName(op.Setup))
+		var isFirstRun js.Expr
+		if op.Recovers() {
+			isFirstRun = js.F("$0.sequence === 0", op.Recovery())
+		}
+		op.Setup.If(isFirstRun, func() { f.open(op.Setup, f.fileName(op.Setup)) })
 	}
 }
 

@@ -36,6 +36,10 @@ func fileSource(op *compiler.Operator) {
 		return
 	}
 	name := neededSetting(op, "file", "a FileSource without an input")
+	if op.Rewinds(); op.Recovers() {
+		f.bookmark = op.Const("bookmark", js.F("new @rewinding.Bookmark($0, $1)", f.input, js.Bool(op.InConsistentRegion())))
+		op.Keep(f.bookmark)
+	}
 	op.Task("read", func(b *compiler.Body) {
 		sleep(b, delay)
 		f.read(b, name)
@@ -48,7 +52,9 @@ func (f *fileReader) readNamedFiles(delay js.Expr) {
 	if !requireAttributes(op, input.Name, input.Type, schema.Rstring) {
 		return
 	}
-	op.Exclusive()
+	if op.Exclusive(); f.markers {
+		op.Keep(f.input)
+	}
 	var started js.Expr
 	if delay.Text != "" {
 		started = op.State("started", js.Bool(false))

@@ -13,13 +13,7 @@ func init() {
 	register("spl.utility::Gate", gate)
 	register("spl.utility::Throttle", throttle)
 	register("spl.utility::Delay", delayOperator)
-	register("spl.utility::ReplayableStart", passThrough)
 	register("spl.control::JobControlPlane", func(*compiler.Operator) {})
-}
-
-func passThrough(op *compiler.Operator) {
-	op.ForwardMarkers(0)
-	op.OnTuple(0, func(b *compiler.Body, tuple js.Expr) { b.Submit(0, tuple) })
 }
 
 // steerable makes port 1 a control port. The output ends with port 0, which lets a loop through port 1 end.

@@ -18,6 +18,8 @@ type recordReader struct {
 	// datagrams says that each stream of bytes is one record.
 	datagrams             bool
 	compression, encoding js.Expr
+	// bookmark, if set, keeps the place in a file across a restart.
+	bookmark js.Expr
 }
 
 func newRecordReader(op *compiler.Operator, datagrams bool) *recordReader {
@@ -117,6 +119,7 @@ func (r *recordReader) record(input, defaults js.Expr) js.Expr {
 // readAll submits the records of a source of chunks. Functions gives the operator's own output
 // functions. Counting goes on from the last source if asked.
 func (r *recordReader) readAll(b *compiler.Body, source js.Expr, functions map[string]js.Expr, countsOn bool) {
+	file := source
 	if r.compression.Text != "" {
 		source = js.F("@compression.decompressed($0, $1)", source, r.compression)
 	}
@@ -129,6 +132,9 @@ func (r *recordReader) readAll(b *compiler.Body, source js.Expr, functions map[s
 	} else {
 		b.Line("$0.start($1.name)", r.input, source)
 	}
+	if r.bookmark.Text != "" {
+		b.Do(b.Wait(js.F("$0.resume($1, $2)", r.bookmark, file, source)))
+	}
 	b.Open("while (!app.stopping && $0)", b.Wait(js.F("$0.fill($1)", r.input, source)))
 	r.submitRecords(b, functions)
 	b.Close()
@@ -138,6 +144,16 @@ func (r *recordReader) readAll(b *compiler.Body, source js.Expr, functions map[s
 func (r *recordReader) submitRecords(b *compiler.Body, functions map[string]js.Expr) {
 	record := js.Name(b.Local("record"))
 	b.Open("for (let $0; !app.stopping && ($0 = $1.next($2)); )", record, r.input, r.parse.Name)
+	if r.op.Recovers() && len(r.op.Inputs) == 0 {
+		b.InFlight(func() { r.submitRecord(b, record, functions) })
+		b.BetweenTuples()
+	} else {
+		r.submitRecord(b, record, functions)
+	}
+	b.Close()
+}
+
+func (r *recordReader) submitRecord(b *compiler.Body, record js.Expr, functions map[string]js.Expr) {
 	if r.delayed {
 		b.Line("if ($0.delay > 0) $1", r.input, b.Wait(js.F("app.sleep($0.delay)", r.input)))
 	}
@@ -159,7 +175,6 @@ func (r *recordReader) submitRecords(b *compiler.Body, functions map[string]js.E
 	if r.datagrams {
 		b.Line("$0.abandon()", r.input)
 	}
-	b.Close()
 }
 
 // endStream marks the end of a file or a connection.

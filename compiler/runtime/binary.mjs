@@ -4,7 +4,7 @@ import { Reader } from "./records.mjs";
 import { create as createTimestamp } from "./timestamp.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
-/** @import { Logger, ReaderOptions } from "./records.mjs" */
+/** @import { Logger, Mark, ReaderOptions } from "./records.mjs" */
 /** @import { Timestamp } from "./timestamp.mjs" */
 /** @import { Output } from "./writing.mjs" */
 /**
@@ -142,6 +142,20 @@ export class BinaryReader extends Reader {
   start(name, count = 0) {
     this.#needed = 0;
     return super.start(name, count);
+  }
+
+  /** @returns {Mark} */
+  mark() {
+    return { ...super.mark(), sawFinal: this.sawFinal };
+  }
+
+  /**
+   * @param {Mark} mark
+   * @param {string} rest
+   */
+  goTo(mark, rest) {
+    this.sawFinal = mark.sawFinal;
+    super.goTo(mark, rest);
   }
 
   /**

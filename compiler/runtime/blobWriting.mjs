@@ -30,4 +30,13 @@ export class BlobOutput extends Output {
     this.sink = this.filter(this.#gatherer);
     return this.take();
   }
+
+  save() {
+    return this.sink.save?.();
+  }
+
+  /** @param {unknown} saved */
+  restore(saved) {
+    this.sink.restore?.(saved);
+  }
 }

@@ -11,7 +11,8 @@ import { latin1 } from "./records.mjs";
 /** @import { Waiting } from "./scheduler.mjs" */
 /** @import { ByteSink } from "./writing.mjs" */
 /** @typedef {"gzip" | "zlib" | "bzip2"} Algorithm */
-/** @typedef {(piece: Buffer, last: boolean) => Buffer} Packer */
+/** @typedef {{ sum: number, size: number, dictionary?: Uint8Array }} Progress What a deflater knows of the pieces so far. */
+/** @typedef {(piece: Buffer, last: boolean, progress: Progress) => Buffer} Packer */
 
 /** How many bytes are compressed at a time. */
 const PIECE = { gzip: 1 << 17, zlib: 1 << 17, bzip2: 900_000 };
@@ -41,15 +42,14 @@ function adler32(bytes, sum) {
  */
 function deflater(algorithm) {
   const gzip = algorithm === "gzip";
-  let [sum, size] = [gzip ? 0 : 1, 0];
-  /** @type {Buffer | undefined} */
-  let dictionary;
-  return (piece, last) => {
+  return (piece, last, progress) => {
+    const { dictionary } = progress;
     const header = Buffer.from(dictionary ? "" : HEADERS[algorithm], "hex");
     const body = deflateRawSync(piece, { dictionary, finishFlush: last ? constants.Z_FINISH : constants.Z_SYNC_FLUSH });
-    dictionary = piece.subarray(-DEFLATE_HISTORY);
-    if (piece.length > 0) sum = gzip ? crc32(piece, sum) : adler32(piece, sum);
-    size = (size + piece.length) >>> 0;
+    progress.dictionary = new Uint8Array(piece.subarray(-DEFLATE_HISTORY));
+    if (piece.length > 0) progress.sum = gzip ? crc32(piece, progress.sum) : adler32(piece, progress.sum);
+    progress.size = (progress.size + piece.length) >>> 0;
+    const { sum, size } = progress;
     const trailer = Buffer.alloc(gzip ? 8 : 4);
     if (gzip) trailer.writeUInt32LE(size, trailer.writeUInt32LE(sum));
     else trailer.writeUInt32BE(sum);
@@ -77,17 +77,23 @@ export function compressing(sink, algorithm) {
   /** @type {Buffer[]} */
   let held = [];
   let size = 0;
+  /** @type {Progress} */
+  let progress = { sum: algorithm === "zlib" ? 1 : 0, size: 0 };
   /** @param {number} count */
   function emit(count, last = false) {
     const bytes = Buffer.concat(held);
     [held, size] = [[bytes.subarray(count)], size - count];
-    const packed = pack(bytes.subarray(0, count), last);
+    const packed = pack(bytes.subarray(0, count), last, progress);
     sink.write(packed, packed.length);
   }
   return {
     write(bytes, length) {
       held.push(Buffer.from(bytes.subarray(0, length)));
       for (size += length; size > PIECE[algorithm]; ) emit(PIECE[algorithm]);
+    },
+    save: () => ({ progress, held: latin1(Buffer.concat(held)) }),
+    restore(saved) {
+      [progress, held, size] = [saved.progress, [Buffer.from(saved.held, "latin1")], saved.held.length];
     },
     close() {
       try {

@@ -1,5 +1,5 @@
 // What DirectoryScan finds.
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { constants } from "node:os";
 import { resolve } from "node:path";
 import { absolute, attempt, directory, errnoOf, move, native, within } from "./paths.mjs";
@@ -27,6 +27,10 @@ function order(a, b) {
 }
 
 export class Directory {
+  /** @type {{ name: string, file: object }[]} The files that an earlier run took after its checkpoint. */
+  #taken = [];
+  #log;
+
   /**
    * @param {Application} app
    * @param {Options} options
@@ -35,6 +39,17 @@ export class Directory {
     this.host = app.host;
     this.options = options;
     this.path = absolute(app.host, options.directory);
+    this.#log = app.recovery?.log("(directory)");
+    this.restore([]);
+  }
+
+  save() {
+    return this.#taken;
+  }
+
+  /** @param {{ name: string, file: object }[]} saved */
+  restore(saved) {
+    this.#taken = [...saved, ...(this.#log?.entries ?? [])];
   }
 
   /** The regular files that the options allow. */
@@ -64,17 +79,25 @@ export class Directory {
    * @param {Seen} seen
    */
   *scan(seen) {
-    const files = this.#list();
-    for (const name of seen.keys()) if (!files.has(name)) seen.delete(name);
     const { byName, descending, moveTo } = this.options;
     const destination = moveTo === undefined ? undefined : directory(this.host, moveTo);
+    for (let taken; destination !== undefined && (taken = this.#taken.shift()); ) {
+      // The crash may have come between the note and the move.
+      if (existsSync(native(within(destination, taken.name))) || this.#claim(taken.name, destination) !== undefined) yield taken.file;
+    }
+    const files = this.#list();
+    for (const name of seen.keys()) if (!files.has(name)) seen.delete(name);
     const fresh = [...files].filter(([name, status]) => (seen.get(name) ?? -1n) < status.ctimeNs);
     fresh.sort(([a, aStatus], [b, bStatus]) => (byName ? 0 : order(aStatus.ctimeNs, bStatus.ctimeNs)) || order(a, b));
     for (const [name, status] of descending ? fresh.reverse() : fresh) {
-      const path = this.#claim(name, destination);
-      if (path === undefined) continue;
+      const file = this.#describe(name, within(destination ?? this.path, name), status);
+      if (destination !== undefined) {
+        this.#log?.append({ name, file });
+        this.#log?.flush();
+      }
+      if (this.#claim(name, destination) === undefined) continue;
       seen.set(name, status.ctimeNs);
-      yield this.#describe(name, path, status);
+      yield file;
     }
   }
 

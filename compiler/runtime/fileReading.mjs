@@ -82,6 +82,16 @@ export class InputFile {
     return undefined;
   }
 
+  get isRegular() {
+    return this.#source?.seek !== undefined;
+  }
+
+  /** @param {number} position */
+  skip(position) {
+    this.#source?.seek?.(position);
+    return (this.#length = position);
+  }
+
   #isTruncated() {
     const status = statSync(native(this.path), { throwIfNoEntry: false });
     return status !== undefined && status.isFile() && status.size < this.#length;
@@ -92,13 +102,26 @@ export class InputFile {
     this.#source = undefined;
   }
 
-  /** Moves or deletes a file that has been read. As on IBM Streams, a failure is only logged. */
+  /** A file that a restart would read again stays until there is a checkpoint. */
   dispose() {
-    try {
-      if (this.moveTo === undefined) attempt("delete", this.path, unlinkSync);
-      else move(this.path, this.moveTo);
-    } catch (error) {
-      this.app.host.log(`warning: ${/** @type {Error} */ (error).message}`);
-    }
+    const { host, recovery } = this.app;
+    if (!recovery) return dispose(host, this.path, this.moveTo);
+    recovery.files.disposeLater(this.path, this.moveTo);
+    recovery.due = true;
+  }
+}
+
+/**
+ * Moves or deletes a file that has been read. As on IBM Streams, a failure is only logged.
+ * @param {Application["host"]} host
+ * @param {string} path
+ * @param {string} [moveTo]
+ */
+export function dispose(host, path, moveTo) {
+  try {
+    if (moveTo === undefined) attempt("delete", path, unlinkSync);
+    else move(path, moveTo);
+  } catch (error) {
+    host.log(`warning: ${/** @type {Error} */ (error).message}`);
   }
 }

@@ -41,9 +41,9 @@ export class OutputFile extends Output {
   }
 
   /** @param {string} name */
-  open(name) {
+  open(name, append = this.options.append ?? false) {
     const { app, options } = this;
-    const file = app.host.openOutput(name, options.append ?? false);
+    const file = app.host.openOutput(name, append);
     const shared = file === app.host.stdout;
     /** @type {ByteSink} */
     const sink = {
@@ -94,6 +94,18 @@ export class OutputFile extends Output {
     } finally {
       this.sink = NOWHERE;
     }
-    return this.moveTo === undefined ? path : move(path, this.moveTo);
+    return this.moveTo === undefined ? path : (this.app.recovery?.files.move(path, this.moveTo) ?? move(path, this.moveTo));
+  }
+
+  save() {
+    return { name: this.name, counts: [this.flushed, this.#stored, this.#settled], filter: this.sink.save?.() };
+  }
+
+  /** @param {ReturnType<OutputFile["save"]>} saved */
+  restore({ name, counts, filter }) {
+    if (name === undefined) return;
+    this.open(name, true);
+    [this.flushed, this.#stored, this.#settled] = counts;
+    this.sink.restore?.(filter);
   }
 }

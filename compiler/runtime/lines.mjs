@@ -4,7 +4,7 @@ import { Reader } from "./records.mjs";
 import { decode, quote } from "./rstring.mjs";
 import { detached } from "./slicing.mjs";
 
-/** @import { Logger, ReaderOptions } from "./records.mjs" */
+/** @import { Logger, Mark, ReaderOptions } from "./records.mjs" */
 
 const [LF, CR, HASH, BRACE, ZERO, NINE] = Array.from("\n\r#}09", (c) => c.charCodeAt(0));
 const UTF8_MARK = "\xef\xbb\xbf";
@@ -21,6 +21,20 @@ class TextReader extends Reader {
   start(name, count = 0) {
     this.#linesBefore = this.#before = 0;
     return super.start(name, count);
+  }
+
+  /** @returns {Mark} */
+  mark() {
+    return { ...super.mark(), linesBefore: this.lineAt(this.pos) - 1, before: this.pos > 0 ? this.bytes[this.pos - 1] : this.#before };
+  }
+
+  /**
+   * @param {Mark} mark
+   * @param {string} rest
+   */
+  goTo(mark, rest) {
+    ({ linesBefore: this.#linesBefore, before: this.#before } = mark);
+    super.goTo(mark, rest);
   }
 
   enter() {
@@ -116,6 +130,20 @@ export class ValueReader extends TextReader {
   start(name, count = 0) {
     this.#skipping = this.headerLines;
     return super.start(name, count);
+  }
+
+  /** @returns {Mark} */
+  mark() {
+    return { ...super.mark(), skipping: this.#skipping };
+  }
+
+  /**
+   * @param {Mark} mark
+   * @param {string} rest
+   */
+  goTo(mark, rest) {
+    this.#skipping = mark.skipping;
+    super.goTo(mark, rest);
   }
 
   /**

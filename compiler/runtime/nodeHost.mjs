@@ -1,5 +1,5 @@
 // The files and standard streams of the Host for Node.
-import { closeSync, constants, openSync, readFileSync, readSync, statSync, writeSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { uncatchable } from "./errors.mjs";
 import { absolute, attempt, refusal } from "./paths.mjs";
@@ -46,9 +46,16 @@ export function createHost(dataDirectory) {
  * @returns {ByteSource}
  */
 function fileSource(fd, path) {
+  /** @type {number | null} A device has no positions. */
+  let at = fstatSync(fd).isFile() ? 0 : null;
   return {
     name: decode(path),
-    read: (buffer, offset) => attempt("read", path, () => readSync(fd, buffer, offset, buffer.length - offset, null)),
+    read(buffer, offset) {
+      const count = attempt("read", path, () => readSync(fd, buffer, offset, buffer.length - offset, at));
+      if (at !== null) at += count;
+      return count;
+    },
+    seek: at === null ? undefined : (position) => void (at = position),
     close: () => closeSync(fd),
   };
 }
@@ -93,7 +100,7 @@ function sinkOf(fd, path) {
       throw uncatchable(refusal(`write ${decode(path)}`, cause));
     }
   }
-  return { write: (bytes, length) => writing(() => writeAll(fd, bytes, length)), close: () => writing(() => closeSync(fd)) };
+  return { fd, write: (bytes, length) => writing(() => writeAll(fd, bytes, length)), close: () => writing(() => closeSync(fd)) };
 }
 
 /**

@@ -47,6 +47,19 @@ export function next(app) {
   return step(generators.get(app) ?? start(app, Math.floor(Math.random() * 2 ** 31))) / 2 ** 31;
 }
 
+/** @param {Application} app */
+export function save(app) {
+  return generators.get(app);
+}
+
+/**
+ * @param {Application} app
+ * @param {Generator | undefined} saved
+ */
+export function restore(app, saved) {
+  if (saved) generators.set(app, saved);
+}
+
 /**
  * @param {Application} app
  * @param {number} count

@@ -36,8 +36,18 @@ export function decoded(source, charset) {
 export function encoding(sink, charset) {
   const converter = new Converter("UTF-8", charset);
   const pass = (/** @type {string} */ bytes) => sink.write(toBytes(bytes), bytes.length);
+  let started = false;
   return {
-    write: (bytes, length) => pass(converter.push(latin1(bytes, length))),
+    write(bytes, length) {
+      started = true;
+      pass(converter.push(latin1(bytes, length)));
+    },
+    save: () => ({ started, next: sink.save?.() }),
+    restore(saved) {
+      // A byte order mark comes only before the first character.
+      if ((started = saved.started)) converter.push("\n");
+      sink.restore?.(saved.next);
+    },
     close() {
       try {
         pass(converter.end());

@@ -10,12 +10,19 @@ import { Mismatch, Scanner } from "./scanning.mjs";
  * @typedef {object} Chunks
  * @property {string} name
  * @property {(wanted: number) => Waiting<Uint8Array | undefined>} next Gives undefined at the end. A chunk lasts until the next call.
+ * @property {(position: number) => number} [skip] Goes to a position without reading, and gives it.
  * @property {boolean} [broken] The end came too early, so what precedes it is no record.
+ */
+/**
+ * A place between records. A format may add what it knows of the records before.
+ * @typedef {{ position: number, count: number, preceding: string, ahead: number } & Record<string, any>} Mark
  */
 /** @typedef {{ host: { log: (message: string) => void } }} Logger */
 /** @typedef {{ permissive?: boolean, delayed?: boolean }} ReaderOptions */
 
 const WINDOW = 1 << 16;
+/** How many of the bytes before a mark go with it, to tell whether a file is still the same. */
+const WITNESS = 256;
 const MEBIBYTE = 1 << 20;
 
 /** @param {Uint8Array} bytes */
@@ -41,6 +48,8 @@ export class Reader extends Scanner {
   #covered = 0;
   /** The rest of the window is known to be less than a record. */
   #starved = false;
+  /** After goTo, how many bytes beyond the mark had been read. @type {number | undefined} */
+  #ahead;
 
   /**
    * @param {Logger} app
@@ -71,6 +80,38 @@ export class Reader extends Scanner {
     return this;
   }
 
+  /** @returns {Mark} */
+  mark() {
+    const { position, count, pos } = this;
+    return { position, count, preceding: this.text.slice(Math.max(pos - WITNESS, 0), pos), ahead: this.#ahead ?? this.#filled - pos };
+  }
+
+  /**
+   * Goes on from a mark, in a stream that has just been started.
+   * @param {Mark} mark
+   * @param {string} rest The bytes after it, as far as they are at hand.
+   */
+  goTo({ position, count, ahead }, rest) {
+    this.offset = position;
+    this.count = count;
+    this.#ahead = Math.max(ahead - rest.length, 0);
+    this.push(rest);
+  }
+
+  /** For a checkpoint of a reader whose stream cannot be read again. */
+  save() {
+    const rest = this.bytes.slice(this.pos, this.#filled);
+    if (this.end < this.#filled) rest[this.end - this.pos] = this.#covered;
+    return { mark: this.mark(), rest: latin1(rest), exhausted: this.exhausted };
+  }
+
+  /** @param {ReturnType<Reader["save"]>} saved */
+  restore({ mark, rest, exhausted }) {
+    this.goTo(mark, rest);
+    this.#ahead = undefined;
+    if (exhausted) this.abandon();
+  }
+
   /**
    * Takes the next chunk of a source, and reports whether there may be records to read.
    * @param {Chunks} source
@@ -78,9 +119,12 @@ export class Reader extends Scanner {
    */
   *fill(source) {
     if (this.exhausted) return false;
-    if (this.#filled > 0) yield;
+    // After goTo, chunks and turns fall as they would have, so that sources interleave in the same way.
+    const ahead = this.#ahead;
+    this.#ahead = undefined;
+    if (this.#filled > 0 && ahead === undefined) yield;
     // Asking for as much as is left over keeps the rereading of a long record linear.
-    const chunk = yield* source.next(Math.max(WINDOW, this.#filled - this.pos));
+    const chunk = yield* source.next((ahead ?? 0) + Math.max(WINDOW, ahead ?? this.#filled - this.pos));
     if (chunk) this.push(chunk);
     else this.finish();
     return chunk !== undefined || !source.broken;

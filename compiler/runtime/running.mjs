@@ -4,6 +4,7 @@ import { encode } from "./rstring.mjs";
 import { Alarm, Detour, Errand, Lock, Scheduler, Signal } from "./scheduler.mjs";
 import { Output } from "./writing.mjs";
 
+/** @import { Recovery } from "./checkpoints.mjs" */
 /** @import { Clock, Waiting } from "./scheduler.mjs" */
 /** @import { ByteSink } from "./writing.mjs" */
 /**
@@ -11,6 +12,7 @@ import { Output } from "./writing.mjs";
  * @property {string} name
  * @property {(buffer: Uint8Array, offset: number) => number | Promise<number>} read Gives 0 at the end.
  * @property {() => void} close
+ * @property {(position: number) => void} [seek] Only a regular file has it.
  */
 /**
  * What an application is started with.
@@ -70,7 +72,7 @@ export function submissionNames(composite, name) {
 
 export class Application {
   #budget = TURN_LENGTH;
-  /** @type {Set<Output>} */
+  /** @type {Set<{ flush: () => void }>} */
   #outputs = new Set();
   /** @type {(() => unknown)[]} */
   #closers = [];
@@ -82,6 +84,8 @@ export class Application {
   scheduler;
   /** @type {Output} */
   stdout;
+  /** @type {Recovery | undefined} Only an application that takes checkpoints has it. */
+  recovery;
 
   /**
    * @param {Definition} definition
@@ -113,7 +117,13 @@ export class Application {
       failures.push(error);
     }
     for (const app of apps) await app.#close().catch((error) => failures.push(error));
+    for (const app of apps) await app.#endRecovery(failures.length > 0).catch((error) => failures.push(error));
     if (failures.length > 0) throw failures[0];
+  }
+
+  /** @param {boolean} failed */
+  async #endRecovery(failed) {
+    this.recovery?.end(failed);
   }
 
   get closed() {
@@ -164,6 +174,12 @@ export class Application {
     this.scheduler.stop(this.#job);
   }
 
+  /** Stops as a signal asks. If the application takes checkpoints, its next run goes on from here. */
+  interrupt() {
+    if (this.recovery) this.recovery.suspend();
+    else this.stop();
+  }
+
   /** @param {() => Waiting} task */
   spawn(task) {
     this.scheduler.spawn(this.#job, "source", task);
@@ -204,7 +220,7 @@ export class Application {
    * @returns {Waiting}
    */
   *sleep(seconds) {
-    yield new Alarm(seconds > 0 ? this.now() + seconds : -Infinity);
+    yield new Alarm(seconds > 0 ? this.scheduler.clock.now() + seconds : -Infinity);
   }
 
   /**
@@ -212,7 +228,8 @@ export class Application {
    * @returns {Waiting}
    */
   *sleepUntil(time) {
-    if (time > this.now()) yield new Alarm(time);
+    const left = time - this.now();
+    if (left > 0) yield* this.sleep(left);
   }
 
   /**
@@ -252,7 +269,7 @@ export class Application {
   waitFor(steps) {
     for (let step = steps.next(); ; step = steps.next()) {
       if (step.done) return step.value;
-      if (step.value instanceof Alarm) this.host.clock.pause(Math.max(step.value.time - this.now(), 0));
+      if (step.value instanceof Alarm) this.host.clock.pause(Math.max(step.value.time - this.scheduler.clock.now(), 0));
       else if (step.value !== undefined) throw new SplError("only `block` can wait in a state clause or a parameter");
     }
   }
@@ -291,7 +308,7 @@ export class Application {
     return output;
   }
 
-  /** @param {Output} output Is flushed whenever the application pauses. */
+  /** @param {{ flush: () => void }} output Is flushed whenever the application pauses. */
   keepFlushed(output) {
     this.#outputs.add(output);
   }

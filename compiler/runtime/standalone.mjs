@@ -58,7 +58,7 @@ export async function launch(url, definition, args, clock) {
     apps.push(new Application(program.definition, host, apps[0]));
   }
   const stop = () => apps.forEach((app) => app.stop());
-  stopOnSignal(stop);
+  stopOnSignal(() => apps.forEach((app) => app.interrupt()));
   if (killAfter !== undefined) clock.after(killAfter, stop);
   try {
     await apps[0].run(...apps.slice(1));

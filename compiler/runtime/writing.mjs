@@ -7,6 +7,9 @@ import { quote } from "./rstring.mjs";
  * @typedef {object} ByteSink
  * @property {(bytes: Uint8Array, length: number) => void} write The bytes are its own only during the call.
  * @property {() => void} close
+ * @property {number} [fd]
+ * @property {() => unknown} [save] A filter gives what it holds, for a checkpoint.
+ * @property {(saved: any) => void} [restore]
  */
 
 const CAPACITY = 1 << 16;

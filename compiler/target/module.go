@@ -90,7 +90,9 @@ func declareModuleInput(op *compiler.Operator) {
 
 func declareModuleOutput(op *compiler.Operator) {
 	port := op.Const("port", js.F("@ports.named(app, $0)", js.Quote(op.Name)))
-	op.OnTuple(0, func(b *compiler.Body, tuple js.Expr) { put(b, port, op.Codec.Apply("export", op.Inputs[0].Type, tuple)) })
+	op.OnTuple(0, func(b *compiler.Body, tuple js.Expr) {
+		put(b, port, op.Codec.Apply("export", op.Inputs[0].Type, tuple))
+	})
 	op.OnWindowMarker(0, func(b *compiler.Body) { put(b, port, compiler.WindowMarker) })
 	op.OnFinalMarker(0, func(b *compiler.Body) { b.Line("$0.end()", port) })
 }
