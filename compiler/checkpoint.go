@@ -207,18 +207,23 @@ func (op *Operator) holdsFiles() bool {
 	return found
 }
 
+// stateFields gives the operator's state as fields that can be both read and assigned.
+func (op *Operator) stateFields() []js.Field {
+	fields := make([]js.Field, len(op.state))
+	for i, variable := range op.state {
+		fields[i] = js.Field{Name: variable.Text, Value: variable}
+		if cell, ok := op.cells[variable.Text]; ok {
+			fields[i].Value = cell
+		}
+	}
+	return fields
+}
+
 // writeKeeping ends the operator's section with what saves and restores it.
 func (op *Operator) writeKeeping() {
 	w, r, name := op.starts, op.Recovery(), js.Quote(op.Name)
 	if len(op.state) > 0 {
-		fields := make([]js.Field, len(op.state))
-		for i, variable := range op.state {
-			fields[i] = js.Field{Name: variable.Text, Value: variable}
-			if cell, ok := op.cells[variable.Text]; ok {
-				fields[i].Value = cell
-			}
-		}
-		w.Line("$0.keep($1, @checkpoints.variables(() => ($2), (saved) => ($2 = saved)))", r, name, js.Object(fields...))
+		w.Line("$0.keep($1, @checkpoints.variables(() => ($2), (saved) => ($2 = saved)))", r, name, js.Object(op.stateFields()...))
 	}
 	for _, object := range op.kept {
 		w.Line("$0.keep($1, $2)", r, name, object)
