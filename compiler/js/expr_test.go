@@ -20,6 +20,7 @@ func TestParentheses(t *testing.T) {
 		"f((a, b))":                 Call(Name("f"), Sequence(Name("a"), Name("b"))),
 		"() => ({ a: 1 })":          F("() => $0", Object(Field{"a", Integer(1)})),
 		`{ ["__proto__"]: 1, a }`:   Object(Field{"__proto__", Integer(1)}, Field{"a", Name("a")}),
+		`{ "a.b": "a.b" }`:          Object(Field{"a.b", Quote("a.b")}),
 		"`\\${x}\\`${a + b}`":       Interpolate("${x}`", sum),
 		`"\u{2028}\x01é"`:           Quote("\u2028\x01é"),
 	} {

@@ -120,7 +120,7 @@ func Object(fields ...Field) Expr {
 	parts := make([]string, len(fields))
 	for i, field := range fields {
 		key := Key(field.Name)
-		if parts[i] = key; field.Value.Text != key || reservedWords[key] {
+		if parts[i] = key; field.Value.Text != key || !isIdentifier(key) || reservedWords[key] {
 			parts[i] += ": " + field.Value.within(Assignment)
 		}
 	}
