@@ -142,7 +142,9 @@ func (c *Codec) JoinKeys(types []*schema.Type, values []js.Expr) js.Expr {
 		if !IsOwnKey(t) {
 			key = c.Apply("key", t, key)
 		}
-		if !t.IsNumeric() && !t.Is(schema.Boolean, schema.Enum) {
+		if t.IsIntegral() {
+			key = c.Apply("text", t, key)
+		} else if !t.IsNumeric() && !t.Is(schema.Boolean, schema.Enum) {
 			key = js.F("@table.delimited($0)", key)
 		}
 		parts = append(parts, key, ",")

@@ -28,6 +28,8 @@ func (c *Codec) WriteText(w *js.Writer, t *schema.Type, output, value js.Expr) {
 		w.Line("$0.float64($1)", output, value)
 	case t.Kind == schema.Rstring:
 		w.Line("$0.quoted($1)", output, value)
+	case t.Kind == schema.Ustring:
+		w.Line("$0.quotedWide($1)", output, value)
 	case t.Kind == schema.Tuple:
 		for i, attribute := range t.Attributes {
 			w.Line("$0.write($1)", output, js.Quote(map[bool]string{true: "{", false: ","}[i == 0]+attribute.Name+"="))

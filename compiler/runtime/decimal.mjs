@@ -7,6 +7,7 @@ import { decode, encode } from "./declets.mjs";
 import { toFloat32 } from "./float.mjs";
 import { combine, ofInteger } from "./hashing.mjs";
 import { fromBigInt } from "./int64.mjs";
+import { text as integerText } from "./integer.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
 /** @import { Scanner } from "./scanning.mjs" */
@@ -19,6 +20,7 @@ const POWERS_OF_TEN = Array.from({ length: 80 }, (_, i) => 10n ** BigInt(i));
 const NUMERAL = /[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
 /** What each of the last 8 bits of a float's mantissa is worth, in units of 1e-44. */
 const LAST_BITS = Array.from({ length: 8 }, (_, i) => shortened(5n ** BigInt(52 - i), 8 - i));
+const MOST_SAFE = BigInt(Number.MAX_SAFE_INTEGER);
 const INT64_LIMIT = 2n ** 63n;
 const ZERO = create(false, 0n, 0);
 const ONE = create(false, 1n, 0);
@@ -75,6 +77,42 @@ function parse(numeral) {
   const [whole, fraction = ""] = mantissa.replace(/^[-+]/, "").split(".");
   // Beyond these exponents, every numeral overflows or vanishes.
   return create(numeral[0] === "-", BigInt(whole + fraction), Math.max(Math.min(Number(exponent), 1e9), -1e9) - fraction.length);
+}
+
+/**
+ * Reads the usual numeral: a few digits, not all 0, with no sign or exponent. For any other, it stays put and gives undefined.
+ * @param {Scanner} input
+ */
+function readPlain(input) {
+  const { bytes, pos: start } = input;
+  let pos = start;
+  let digits = 0;
+  let point = -1;
+  for (; ; pos++) {
+    if ((bytes[pos] ^ 0x30) <= 9) digits = digits * 10 + (bytes[pos] ^ 0x30);
+    else if (bytes[pos] === 0x2e && point < 0) point = pos;
+    else break;
+  }
+  if (digits === 0 || pos - start > 15 || (bytes[pos] | 0x20) === 0x65) return undefined;
+  input.pos = pos;
+  return create(false, toBigInt(digits), point < 0 ? 0 : point + 1 - pos);
+}
+
+/** Going through memory is quicker than BigInt(n) and Number(n). */
+const word = new DataView(new ArrayBuffer(8));
+
+/** @param {number} n A safe integer, not negative. */
+function toBigInt(n) {
+  word.setUint32(0, n / 2 ** 32);
+  word.setUint32(4, n);
+  return word.getBigUint64(0);
+}
+
+/** @param {bigint} coefficient */
+function digitsOf(coefficient) {
+  if (coefficient > MOST_SAFE) return String(coefficient);
+  word.setBigUint64(0, coefficient);
+  return integerText(word.getUint32(0) * 2 ** 32 + word.getUint32(4));
 }
 
 /**
@@ -135,12 +173,13 @@ function toInt64(d) {
 function text(d, precision) {
   const sign = d.negative ? "-" : "";
   if (!isFinite(d)) return sign + (isInf(d) ? "inf" : "nan");
-  const length = String(d.coefficient).length;
+  const all = digitsOf(d.coefficient);
+  const { length } = all;
   const leading = d.exponent + length - 1;
   const isPlain = leading > -4 && leading < precision;
   // The zeros just after the point count against the precision.
   const excess = Math.max(length - precision + (isPlain && leading < 0 ? -leading - 1 : 0), 0);
-  const digits = String(excess > 0 ? shortened(d.coefficient, excess) : d.coefficient);
+  const digits = excess > 0 ? digitsOf(shortened(d.coefficient, excess)) : all;
   const exponent = d.exponent + excess;
   if (!isPlain) {
     const power = exponent + digits.length - 1;
@@ -148,7 +187,7 @@ function text(d, precision) {
     return `${sign}${digits[0]}${fraction}e${power < 0 ? "-" : "+"}${String(Math.abs(power)).padStart(2, "0")}`;
   }
   if (exponent >= 0) return sign + digits + "0".repeat(exponent);
-  const padded = digits.padStart(1 - exponent, "0");
+  const padded = digits.length > -exponent ? digits : digits.padStart(1 - exponent, "0");
   return `${sign}${padded.slice(0, exponent)}.${padded.slice(exponent)}`;
 }
 
@@ -323,7 +362,7 @@ function format(bits, precision, maxLeading) {
     /** @type {(d: Decimal) => Decimal} */
     log: (d) => (d.negative ? ZERO : lower(lift(d).naturalLogarithm(), compare(d, ONE) === 0 ? 0 : -Infinity)),
     /** @type {(n: Int64) => Decimal} */
-    fromInteger: (n) => fit(n < 0, BigInt(n < 0 ? -n : n), 0),
+    fromInteger: (n) => fit(n < 0, typeof n === "number" ? toBigInt(Math.abs(n)) : n < 0 ? -n : n, 0),
     /** @type {(d: Decimal) => number} */
     toFloat64: (d) => Number(key(d)),
     /** @type {(d: Decimal) => number} */
@@ -339,7 +378,10 @@ function format(bits, precision, maxLeading) {
     /** @type {(d: Decimal) => Decimal} */
     asWritten: (d) => (isFinite(d) ? literal(text(d, precision)) : d),
     /** @type {(input: Scanner) => Decimal} */
-    read: (input) => literal(input.match(NUMERAL, "a decimal")),
+    read(input) {
+      const plain = readPlain(input);
+      return plain ? convert(plain) : literal(input.match(NUMERAL, "a decimal"));
+    },
   };
 }
 

@@ -9,6 +9,14 @@ import { create } from "./timestamp.mjs";
 
 /** @import { Application, Operator } from "./running.mjs" */
 
+/**
+ * @param {number} x
+ * @param {bigint} limit
+ */
+function saturated(x, limit) {
+  return fromBigInt(x >= limit ? limit - 1n : x <= -limit ? -limit : BigInt(Math.trunc(x)));
+}
+
 export class JsonReader extends JsonScanner {
   /**
    * @param {string} what
@@ -62,16 +70,20 @@ export class JsonReader extends JsonScanner {
    * @param {boolean} isSigned
    */
   asInteger(bits, isSigned) {
-    if (this.kind() !== "number") {
-      const start = this.pos;
-      const n = BigInt(this.#numeral(/^([-+]?\d{1,40})$/, "an integer"));
-      const fits = n === BigInt.asIntN(bits, n) || (!isSigned && n === BigInt.asUintN(bits, n));
-      return fits ? signed(fromBigInt(n)) : this.expected(`an integer of ${bits} bits`, start);
-    }
+    if (this.kind() !== "number") return this.#textAsInteger(bits, isSigned);
     const n = this.number();
-    if (this.wasInteger) return signed(n);
-    const limit = bits === 64 ? 2n ** 63n : 2n ** 31n;
-    return fromBigInt(n >= limit ? limit - 1n : n <= -limit ? -limit : BigInt(Math.trunc(Number(n))));
+    return this.wasInteger ? signed(n) : saturated(Number(n), bits === 64 ? 2n ** 63n : 2n ** 31n);
+  }
+
+  /**
+   * @param {number} bits
+   * @param {boolean} isSigned
+   */
+  #textAsInteger(bits, isSigned) {
+    const start = this.pos;
+    const n = BigInt(this.#numeral(/^([-+]?\d{1,40})$/, "an integer"));
+    const fits = n === BigInt.asIntN(bits, n) || (!isSigned && n === BigInt.asUintN(bits, n));
+    return fits ? signed(fromBigInt(n)) : this.expected(`an integer of ${bits} bits`, start);
   }
 
   asFloat64() {

@@ -3,6 +3,7 @@
 import { POWERS_OF_TEN } from "./float.mjs";
 import { fromBigInt } from "./int64.mjs";
 import { encode } from "./rstring.mjs";
+import { slice } from "./slicing.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
 /** @typedef {null | boolean | string | bigint | number | Tree[] | Members} Tree A bigint was written as an integer. */
@@ -48,6 +49,22 @@ export class Malformed extends Error {
   }
 }
 
+const encoder = new TextEncoder();
+/** The bytes of the text being read, if it fits. One scanner is at work at a time. */
+const usualBytes = new Uint8Array(1 << 16);
+
+/**
+ * The bytes of an rstring, and then a 0. They are quicker to go through than the string.
+ * @param {string} text
+ */
+function bytesOf(text) {
+  const bytes = text.length < usualBytes.length ? usualBytes : new Uint8Array(text.length + 1);
+  const { read, written } = encoder.encodeInto(text, bytes);
+  if (read !== text.length || written !== read) for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  bytes[text.length] = 0;
+  return bytes;
+}
+
 export class JsonScanner {
   depth = 0;
   /** Whether the last number was written as an integer, and fits in 64 bits. */
@@ -59,6 +76,7 @@ export class JsonScanner {
    */
   constructor(text, lenient) {
     this.text = text;
+    this.bytes = bytesOf(text);
     this.lenient = lenient;
     this.pos = text.charCodeAt(0) === 0xef && text.startsWith(BOM) ? BOM.length : 0;
   }
@@ -71,9 +89,9 @@ export class JsonScanner {
     throw new Malformed(status, offset);
   }
 
-  /** @param {number} pos Past the end there is a 0. */
+  /** @param {number} pos At the end there is a 0. */
   byteAt(pos) {
-    return pos < this.text.length ? this.text.charCodeAt(pos) : 0;
+    return this.bytes[pos];
   }
 
   /** Skips white space, and returns the byte after it. */
@@ -137,7 +155,7 @@ export class JsonScanner {
   }
 
   #key() {
-    if (this.kind() !== "string") this.fail("KEY_MISSING");
+    if (this.peek() !== QUOTE && this.kind() !== "string") this.fail("KEY_MISSING");
     const key = this.string();
     if (this.peek() !== COLON) this.fail("COLON_MISSING");
     this.pos++;
@@ -165,6 +183,16 @@ export class JsonScanner {
 
   /** Reads the string that comes next, as an rstring. */
   string() {
+    const { bytes, pos: opener } = this;
+    let pos = opener + 1;
+    let byte = bytes[pos];
+    while (byte !== QUOTE && byte !== BACKSLASH && byte >= 32) byte = bytes[++pos];
+    if (byte !== QUOTE || bytes[opener] !== QUOTE) return this.#anyString();
+    this.pos = pos + 1;
+    return slice(this.text, bytes, opener + 1, pos);
+  }
+
+  #anyString() {
     const { text } = this;
     const closer = text.charCodeAt(this.pos);
     let s = "";

@@ -4,13 +4,62 @@ import { outOfRange, SplError } from "./errors.mjs";
 /** @import { Int64 } from "./int64.mjs" */
 
 const BEYOND_ASCII = /[^\0-\x7f]/;
+/** Up to this length, converting in a loop is quicker than a call out of the engine. */
+const SHORT_TEXT = 512;
 
 /**
  * The UTF-8 of a text.
  * @param {string} text
  */
 export function encode(text) {
-  return BEYOND_ASCII.test(text) ? fromBytes(new TextEncoder().encode(text)) : text;
+  return BEYOND_ASCII.test(text) ? (encodeShort(text) ?? fromBytes(new TextEncoder().encode(text))) : text;
+}
+
+/** @param {string} text If it is long or has surrogates, there is no result. */
+function encodeShort(text) {
+  if (text.length > SHORT_TEXT) return undefined;
+  const bytes = [];
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code < 0x80) bytes.push(code);
+    else if (code < 0x800) bytes.push(0xc0 | (code >> 6), 0x80 | (code & 0x3f));
+    else if (code >> 11 === 0x1b) return undefined;
+    else bytes.push(0xe0 | (code >> 12), 0x80 | ((code >> 6) & 0x3f), 0x80 | (code & 0x3f));
+  }
+  return String.fromCharCode(...bytes);
+}
+
+/**
+ * The character that takes two or three bytes at a place, or else -1.
+ * @param {string} s
+ * @param {number} at
+ */
+export function wideAt(s, at) {
+  const lead = s.charCodeAt(at);
+  if (lead < 0xc2 || lead > 0xef || at + (lead < 0xe0 ? 1 : 2) >= s.length) return -1;
+  const second = s.charCodeAt(at + 1) ^ 0x80;
+  if (lead < 0xe0) return second < 0x40 ? ((lead & 0x1f) << 6) | second : -1;
+  const third = s.charCodeAt(at + 2) ^ 0x80;
+  const code = ((lead & 0xf) << 12) | (second << 6) | third;
+  return (second | third) < 0x40 && code >= 0x800 && code >> 11 !== 0x1b ? code : -1;
+}
+
+/** @param {string} s If it is long, or has anything but characters of up to three bytes, there is no result. */
+function decodeShort(s) {
+  if (s.length > SHORT_TEXT) return undefined;
+  const codes = new Array(s.length);
+  let count = 0;
+  for (let i = 0; i < s.length; i++) {
+    let code = s.charCodeAt(i);
+    if (code >= 0x80) {
+      code = wideAt(s, i);
+      if (code < 0) return undefined;
+      i += code < 0x800 ? 1 : 2;
+    }
+    codes[count++] = code;
+  }
+  codes.length = count;
+  return String.fromCharCode.apply(null, codes);
 }
 
 /**
@@ -18,13 +67,13 @@ export function encode(text) {
  * @param {string} s
  */
 export function decode(s) {
-  return BEYOND_ASCII.test(s) ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(toBytes(s)) : s;
+  return BEYOND_ASCII.test(s) ? (decodeShort(s) ?? new TextDecoder("utf-8", { ignoreBOM: true }).decode(toBytes(s))) : s;
 }
 
 /** @param {Uint8Array | number[]} bytes */
 export function fromBytes(bytes) {
   let s = "";
-  for (let i = 0; i < bytes.length; i += 8192) s += String.fromCharCode(...bytes.slice(i, i + 8192));
+  for (let i = 0; i < bytes.length; i += 8192) s += String.fromCharCode.apply(null, /** @type {number[]} */ (bytes.slice(i, i + 8192)));
   return s;
 }
 
@@ -48,6 +97,18 @@ const spellings = new Map();
  */
 export function quote(s) {
   return `"${s.replace(SUSPECT, (bytes) => spellings.get(bytes) ?? spell(bytes))}"`;
+}
+
+/** For each UTF-16 code unit: 0 if not yet known, 1 if `quote` leaves it as it is, and otherwise 2. */
+const plainness = new Uint8Array(1 << 16);
+
+/** @param {number} code */
+export function needsNoEscape(code) {
+  if (plainness[code] === 0) {
+    const bytes = encode(String.fromCharCode(code));
+    plainness[code] = code >> 11 !== 0x1b && quote(bytes) === `"${bytes}"` ? 1 : 2;
+  }
+  return plainness[code] === 1;
 }
 
 /** @param {string} bytes One character. */

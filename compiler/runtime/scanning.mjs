@@ -5,7 +5,7 @@ import { fromBigInt, unsigned } from "./int64.mjs";
 import { decode, encode, ESCAPE_LETTERS, ESCAPED, quote } from "./rstring.mjs";
 import { slice } from "./slicing.mjs";
 
-const [QUOTE, APOSTROPHE, PLUS, MINUS, POINT, ZERO, BACKSLASH] = Array.from("\"'+-.0\\", (c) => c.charCodeAt(0));
+const [QUOTE, APOSTROPHE, PLUS, MINUS, POINT, ZERO, BACKSLASH, UNDERSCORE] = Array.from("\"'+-.0\\_", (c) => c.charCodeAt(0));
 
 const wideBits = new DataView(new ArrayBuffer(8));
 
@@ -178,8 +178,28 @@ export class Scanner {
     return found;
   }
 
+  /**
+   * Reports whether some text comes next, without moving.
+   * @param {string} word
+   */
+  #sees(word) {
+    const { bytes, pos } = this;
+    for (let i = 0; i < word.length; i++) if (bytes[pos + i] !== word.charCodeAt(i)) return false;
+    return true;
+  }
+
+  /** @param {string} word */
+  #acceptWord(word) {
+    this.peek();
+    if (!this.#sees(word)) return false;
+    const next = this.bytes[this.pos + word.length];
+    if ((next ^ ZERO) <= 9 || next === UNDERSCORE || ((next | 0x20) >= 0x61 && (next | 0x20) <= 0x7a)) return false;
+    this.pos += word.length;
+    return true;
+  }
+
   boolean() {
-    return this.match(/(?:true|false)\b/y, "true or false") === "true";
+    return this.#acceptWord("true") || (!this.#acceptWord("false") && this.expected("true or false"));
   }
 
   /** @param {string[]} names */
@@ -189,10 +209,7 @@ export class Scanner {
   }
 
   acceptNull() {
-    this.peek();
-    if (!/^null\b/.test(this.text.slice(this.pos, this.pos + 5))) return false;
-    this.pos += "null".length;
-    return true;
+    return this.#acceptWord("null");
   }
 
   /** Reads a string in either kind of quotes. */
@@ -233,7 +250,7 @@ export class Scanner {
    */
   attribute(opener, name) {
     this.expect(opener).peek();
-    if (!this.text.startsWith(name, this.pos)) this.expected(`the attribute ${name}`);
+    if (!this.#sees(name)) this.expected(`the attribute ${name}`);
     this.pos += name.length;
     return this.expect("=");
   }

@@ -1,6 +1,6 @@
 // Writes values as bytes, through a buffer.
 import { placesFor, POWERS_OF_TEN, scaled, text as floatText } from "./float.mjs";
-import { quote } from "./rstring.mjs";
+import { encode, needsNoEscape, quote, wideAt } from "./rstring.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
 /**
@@ -87,8 +87,41 @@ export class Output {
     bytes[length++] = QUOTE;
     for (let i = 0; i < s.length; i++) {
       const byte = s.charCodeAt(i);
-      if (byte < 0x20 || byte > 0x7e || byte === QUOTE || byte === BACKSLASH) return this.write(quote(s));
+      if (byte < 0x20 || byte > 0x7e || byte === QUOTE || byte === BACKSLASH) return this.#quotedUnusual(s);
       bytes[length++] = byte;
+    }
+    bytes[length] = QUOTE;
+    this.length = length + 1;
+  }
+
+  /** @param {string} s An rstring that is not all plain ASCII. */
+  #quotedUnusual(s) {
+    for (let i = 0; i < s.length; i++) {
+      const code = s.charCodeAt(i) < 0x80 ? s.charCodeAt(i) : wideAt(s, i);
+      if (code < 0 || !needsNoEscape(code)) return this.write(quote(s));
+      if (code >= 0x80) i += code < 0x800 ? 1 : 2;
+    }
+    this.char('"');
+    this.write(s);
+    this.char('"');
+  }
+
+  /** @param {string} text A ustring. */
+  quotedWide(text) {
+    const { bytes } = this;
+    let { length } = this;
+    if (length + 3 * text.length + 2 > CAPACITY) return this.quoted(encode(text));
+    bytes[length++] = QUOTE;
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (!needsNoEscape(code)) return this.quoted(encode(text));
+      if (code >= 0x800) {
+        bytes[length++] = 0xe0 | (code >> 12);
+        bytes[length++] = 0x80 | ((code >> 6) & 0x3f);
+      } else if (code >= 0x80) {
+        bytes[length++] = 0xc0 | (code >> 6);
+      }
+      bytes[length++] = code < 0x80 ? code : 0x80 | (code & 0x3f);
     }
     bytes[length] = QUOTE;
     this.length = length + 1;

@@ -3,6 +3,7 @@ import { SaxesParser } from "saxes";
 import { SplError } from "./errors.mjs";
 import { decode, encode, lower } from "./rstring.mjs";
 import { decodeAs, encodingOf } from "./xmlEncoding.mjs";
+import { attributesOf, plainPiece, unescaped } from "./xmlPlain.mjs";
 
 /**
  * Says where a value comes from.
@@ -40,6 +41,8 @@ function newPlace() {
 }
 
 const NOWHERE = newPlace();
+/** Making a full parser takes time, so one is kept for at least this many pieces. */
+const LEAST_PIECES = 32;
 const BARE_AMPERSAND = /&(?![^\s&<;]+;)/;
 
 /** All that a Parser carries from one chunk to the next, as plain data. */
@@ -72,6 +75,8 @@ export class Parser {
   #state = newState();
   /** @type {SaxesParser | undefined} */
   #sax;
+  /** How many pieces the full parser has read. */
+  #pieces = 0;
   /** @type {Place[]} Those of the root and the open elements. */
   #places = [];
   /** The characters since the last tag. */
@@ -157,7 +162,10 @@ export class Parser {
    * @param {ReturnType<typeof newState>} state
    */
   next(state) {
-    if (state !== this.#state) [this.#state, this.#sax] = [state, undefined];
+    if (state !== this.#state) {
+      this.#state = state;
+      this.#takeUp();
+    }
     try {
       while (state.events.length === 0 && this.#advance());
     } catch (error) {
@@ -171,6 +179,7 @@ export class Parser {
   #advance() {
     const state = this.#state;
     if (state.encoding === "" && !this.#startDocument()) return false;
+    if (this.#advancePlainly()) return true;
     const { input, encoding } = state;
     const closer = encoding === "utf-16le" ? ">\0" : encoding === "utf-16be" ? "\0>" : ">";
     let end = input.indexOf(closer);
@@ -181,6 +190,24 @@ export class Parser {
     const piece = this.#mend(this.#decode(input.slice(0, end + closer.length)));
     state.sinceTag += piece;
     sax.write(piece);
+    this.#pieces++;
+    return true;
+  }
+
+  #advancePlainly() {
+    const state = this.#state;
+    if (state.sinceTag !== "" || state.awaited !== "" || state.encoding !== "utf-8" || (this.#sax && this.#pieces < LEAST_PIECES)) return false;
+    const piece = plainPiece(state.input);
+    if (!piece) return false;
+    const { open } = state;
+    const { 1: text, 2: ended, 3: started } = piece;
+    const attributes = attributesOf(piece[4] ?? "");
+    if (!attributes || (open.length === 0 ? text !== "" || !started : !started && ended !== open[open.length - 1].name)) return false;
+    state.input = state.input.slice(piece[0].length);
+    this.#sax = undefined;
+    this.#text = unescaped(text);
+    if (started) this.#open(started, attributes);
+    if (!started || piece[5]) this.#close();
     return true;
   }
 
@@ -226,20 +253,24 @@ export class Parser {
     state.encoding = this.options.encoding ?? encodingOf(input);
     state.slots = this.#creators.map((create) => create());
     state.sinceTag = "";
-    this.#sax = undefined;
+    this.#takeUp();
     return true;
+  }
+
+  /** Starts afresh from where the state stands. */
+  #takeUp() {
+    this.#sax = undefined;
+    this.#places = [this.#root];
+    this.#text = "";
+    for (const { name } of this.#state.open) this.#descend(name);
   }
 
   /** Makes a parser that stands where the state does. */
   #resume() {
     const { open, sinceTag } = this.#state;
     const sax = new SaxesParser({ position: false });
-    this.#places = [this.#root];
-    this.#text = "";
-    for (const { name } of open) {
-      sax.write(`<${name}>`);
-      this.#descend(name);
-    }
+    this.#pieces = 0;
+    for (const { name } of open) sax.write(`<${name}>`);
     sax.on("opentag", ({ name, attributes }) => this.#open(name, /** @type {Record<string, string>} */ (attributes)));
     sax.on("closetag", () => this.#close());
     sax.on("text", (text) => (this.#text += text));
