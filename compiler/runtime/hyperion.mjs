@@ -39,13 +39,13 @@ class Plugin {
 
   /**
    * Handles an error that a message has caused. One that would come again with any message ends the plugin.
-   * @param {string} text
+   * @param {string | undefined} text A tuple that was made of many messages has none.
    * @param {any} error
    */
   drop(text, error) {
     if (!(error instanceof SplError) || (!isCatchable(error) && (isSystemError(error.cause) || error.message.endsWith("abort()")))) throw error;
-    const excerpt = JSON.stringify(decode(text.slice(0, EXCERPT))) + (text.length > EXCERPT ? "..." : "");
-    this.#app.host.log(`dropped the message ${excerpt}: ${describeFailure(error, this.#url).replace(/^error: /, "").replaceAll("\n ", ",")}`);
+    const what = text === undefined ? "a tuple" : `the message ${JSON.stringify(decode(text.slice(0, EXCERPT)))}${text.length > EXCERPT ? "..." : ""}`;
+    this.#app.host.log(`dropped ${what}: ${describeFailure(error, this.#url).replace(/^error: /, "").replaceAll("\n ", ",")}`);
   }
 }
 

@@ -23,6 +23,11 @@ export class Rest {
   /** @type {Map<string, Rest> | undefined} */
   nested;
 
+  /** @param {string} [message] The whole text, for the outermost object. */
+  constructor(message) {
+    this.message = message;
+  }
+
   /** @param {string} name */
   open(name) {
     const rest = new Rest();
@@ -250,7 +255,7 @@ export class Provenance {
   read(text, read) {
     const input = new MessageReader(text, false);
     try {
-      const tuple = read(input, (this.current = new Rest()));
+      const tuple = read(input, (this.current = new Rest(text)));
       if (input.peek() !== 0 || input.pos < text.length) input.fail("MULTIPLE_ROOTS");
       return tuple;
     } catch (error) {

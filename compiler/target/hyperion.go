@@ -49,7 +49,7 @@ func plugin(graph *pipes.Graph, file string, options Options, diags *diag.List) 
 	if diags.Errors() > before {
 		return nil
 	}
-	if source != nil && sink != nil {
+	if source != nil {
 		followHeldTuples(plugged)
 	}
 	app := compileWith(plugged, map[string]compiler.BlockFunc{
@@ -164,16 +164,23 @@ func (s *sockets) use(op *compiler.Operator) js.Expr {
 	return s.plugin
 }
 
+// dropping writes code in which an error costs one message, and does not end the plugin.
+func (s *sockets) dropping(b *compiler.Body, message js.Expr, write func()) {
+	b.Open("try")
+	write()
+	failure := js.Name(b.Local("error"))
+	b.Next("catch ($0)", failure)
+	b.Line("$0.drop($1, $2)", s.plugin, message, failure)
+	b.Close()
+}
+
 func (s *sockets) declarePull(op *compiler.Operator) {
 	plugin := s.use(op)
 	op.Task("pull", func(b *compiler.Body) {
 		eachArrival(b, js.Property(plugin, "incoming"), "message", func(message js.Expr) {
-			b.Open("try")
-			b.Submit(0, b.Const("tuple", js.F("$0.messages.read($1, $2)", plugin, message, op.Codec.MessageReader(s.in, s.out))))
-			failure := js.Name(b.Local("error"))
-			b.Next("catch ($0)", failure)
-			b.Line("$0.drop($1, $2)", plugin, message, failure)
-			b.Close()
+			s.dropping(b, message, func() {
+				b.Submit(0, b.Const("tuple", js.F("$0.messages.read($1, $2)", plugin, message, op.Codec.MessageReader(s.in, s.out))))
+			})
 		})
 		b.Comment("Messages end only when the plugin has drained. What operators still hold belongs to no one message.")
 		b.Line("$0.messages.current = @hyperionMessages.NOTHING", plugin)

@@ -12,6 +12,7 @@ import (
 // operator that holds tuples submits them during some other message, or in another task. So it gets
 // a Tag node before each input, which notes the message of each tuple, and a Recall node after each
 // output, which makes that the current one. A tuple that the operator has made anew has none.
+// Errors from further on stop at the Recall, or they would leave a window half emptied.
 const (
 	tagKind    = "hyperion::Tag"
 	recallKind = "hyperion::Recall"
@@ -91,7 +92,7 @@ func (s *sockets) declareRecall(op *compiler.Operator) {
 	op.OnTuple(0, func(b *compiler.Body, tuple js.Expr) {
 		outer := b.Const("outer", js.Property(messages, "current"))
 		b.Line("$0.current = $0.of($1)", messages, tuple)
-		b.Submit(0, tuple)
+		s.dropping(b, js.F("$0.of($1).message", messages, tuple), func() { b.Submit(0, tuple) })
 		b.Line("$0.current = $1", messages, outer)
 	})
 }
