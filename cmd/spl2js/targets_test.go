@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -21,7 +22,7 @@ func buildTargets(t *testing.T, target string, more ...string) string {
 	if err := writeFiles(out, map[string][]byte{
 		"bindings.mjs":    []byte(readFile(t, shared, "bindings.mjs")),
 		"ada.json":        []byte(readFile(t, document)),
-		"member.expected": []byte(spl2js("run", graph, "--input", document, "--uri", "").requireStatus(t, 0).stdout),
+		"member.expected": []byte(spl2js("run", graph, "--input", document).requireStatus(t, 0).stdout),
 	}); err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +65,11 @@ func TestModulesInTypeScript(t *testing.T) {
 	t.Parallel()
 	out := buildTargets(t, "module")
 	install(t, out, readFile(t, "../../compiler/runtime/package.json"))
-	runIn(t, out, "node", "node_modules/typescript/bin/tsc", "--strict", "--exactOptionalPropertyTypes", "--module", "nodenext", "--target", "es2023", "--lib", "es2023", "--types", "node", "use.mts")
+	tsc := []string{"node", "node_modules/typescript/bin/tsc", "--strict", "--exactOptionalPropertyTypes", "--module", "nodenext", "--target", "es2023"}
+	// Node's own declarations do not pass this compiler, so ours are checked apart from them.
+	declarations, _ := filepath.Glob(filepath.Join(out, "*.d.mts"))
+	runIn(t, out, slices.Concat(tsc, []string{"--lib", "es2023,dom"}, declarations)...)
+	runIn(t, out, slices.Concat(tsc, []string{"--lib", "es2023", "--types", "node", "--skipLibCheck", "use.mts"})...)
 	runIn(t, out, "node", "use.mjs")
 }
 

@@ -13,6 +13,7 @@ import { submissionNames } from "./running.mjs";
  */
 
 const PIPELINE_KEYS = ["manager-host", "plugin-id", "buffer-size"];
+const NOT_UTF8 = "it is not UTF-8 text; save it as that";
 const EXAMPLE = 'pipeline:\n  manager-host: "localhost:3000"\n  plugin-id: "MyPlugin"';
 
 /**
@@ -22,13 +23,13 @@ const EXAMPLE = 'pipeline:\n  manager-host: "localhost:3000"\n  plugin-id: "MyPl
  */
 export function readConfig(file, definition) {
   try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
-    if (text.includes("\0")) throw new Error("it is not UTF-8 text; save it as that");
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
+    if (text.includes("\0")) throw new Error(NOT_UTF8);
     // In the failsafe schema each scalar is the text that was written, so that 007 and 1.10 stay as they are.
     return interpret(parse(text, { schema: "failsafe", merge: true, mapAsMap: true, logLevel: "error" }), definition);
   } catch (cause) {
     const { code, message } = /** @type {NodeJS.ErrnoException} */ (cause);
-    throw new Error(`${file}: ${code === "ERR_ENCODING_INVALID_ENCODED_DATA" ? "it is not UTF-8 text; save it as that" : message.trimEnd()}`, { cause });
+    throw new Error(`${file}: ${code === "ERR_ENCODING_INVALID_ENCODED_DATA" ? NOT_UTF8 : message.trimEnd()}`, { cause });
   }
 }
 

@@ -52,8 +52,10 @@ export function lineSink(print) {
  * @param {string | URL} path
  */
 export function readFile(path) {
-  const fs = globalThis.process?.getBuiltinModule?.("node:fs");
-  return fs?.statSync(path, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(path) : undefined;
+  if (!globalThis.process?.versions?.node) return undefined;
+  if (!process.getBuiltinModule) throw new SplError(`a module needs Node 20.16 or later to read ${path}`);
+  const fs = process.getBuiltinModule("node:fs");
+  return fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(path) : undefined;
 }
 
 /**

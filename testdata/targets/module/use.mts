@@ -109,5 +109,5 @@ test("bindings and user blocks", async () => {
 test("a Pipes graph", async () => {
   const [document, result]: unknown[] = ["ada.json", "member.expected"].map((name) => JSON.parse(readFileSync(name, "utf8")));
   assert.deepEqual(await all(member.transform()([document])), [result]);
-  assert.deepEqual(JSON.parse(JSON.stringify(member.default(document, ""))), result);
+  assert.deepEqual(JSON.parse(JSON.stringify(member.default(document, "", [], { collections: [] }))), result);
 });
