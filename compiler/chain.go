@@ -93,11 +93,10 @@ func (c *compilation) breakChains() {
 			}
 		}
 	}
-	c.carryMarkers()
 }
 
-// splice puts a new operator into a link. Its code follows the consumer's.
-func (c *compilation) splice(l link, word, why string, declare func(op *Operator, l link)) {
+// insert puts a new operator into a link.
+func (c *compilation) insert(l link, word string) *Operator {
 	consumer, t := l.to.op, l.from.Type
 	op := c.newOperator(&pipes.Node{
 		Name: js.Camel(l.from.Name, word), Pos: consumer.Pos,
@@ -108,8 +107,13 @@ func (c *compilation) splice(l link, word, why string, declare func(op *Operator
 	l.to.sources[slices.Index(l.to.sources, l.from)], out.consumers = out, []*inlet{l.to}
 	in.time, out.time, in.wantsWatermarks = l.from.time, l.from.time, l.to.wantsWatermarks
 	c.operators = append(c.operators, op)
-
 	op.Shared()
+	return op
+}
+
+// splice inserts an operator whose code follows the consumer's.
+func (c *compilation) splice(l link, word, why string, declare func(op *Operator, l link)) {
+	op, consumer := c.insert(l, word), l.to.op
 	op.section.Blank()
 	op.section.Comment(l.from.Name + " on its way to " + consumer.LocalName() + ". " + why)
 	declare(op, l)

@@ -6,7 +6,7 @@
 //  1. Wire: make an Operator for each node, and connect their ports.
 //  2. Declare: each node's Block says what the operator keeps and does, by registering hooks.
 //  3. Write: run the hooks, now that it is known who listens to what.
-//  4. Settle: find which functions can wait, and lock the operators that need it.
+//  4. Settle: find which functions can wait, lock the operators that need it, and see which regions may leave the main thread.
 //
 // Each phase is linear in nodes and links.
 package compiler
@@ -60,7 +60,8 @@ type compilation struct {
 }
 
 // Compile compiles a graph that was built without errors. The result is whole only if it reports none.
-func Compile(graph *pipes.Graph, blocks Blocks, diags *diag.List) *Application {
+// Threads says that the target can start worker threads.
+func Compile(graph *pipes.Graph, blocks Blocks, threads bool, diags *diag.List) *Application {
 	module := js.NewModule("app", "application")
 	c := &compilation{Program: logic.NewProgram(graph, module, diags), graph: graph, blocks: blocks, needs: map[string]bool{}}
 	top := c.wire(&graph.Flow, nil)
@@ -70,6 +71,10 @@ func Compile(graph *pipes.Graph, blocks Blocks, diags *diag.List) *Application {
 		op.declare()
 	}
 	c.breakChains()
+	if threads {
+		c.planLanes()
+	}
+	c.carryMarkers()
 	c.WriteFunctions()
 	for _, op := range c.operators {
 		for _, in := range op.inlets {
@@ -84,6 +89,7 @@ func Compile(graph *pipes.Graph, blocks Blocks, diags *diag.List) *Application {
 		op.checkParameters()
 	}
 	c.lockContended()
+	c.finishLanes()
 
 	a := &Application{module, module.NewWriter(), module.NewWriter(), slices.Sorted(maps.Keys(c.needs))}
 	a.Factory.Include(c.Settings)
@@ -116,7 +122,9 @@ func (c *compilation) wire(flow *pipes.Flow, region *Operator) []*Operator {
 
 func includeSections(w *js.Writer, operators []*Operator) {
 	for _, op := range operators {
-		w.Blank()
-		w.IncludeSection(op.section, op.describe())
+		if !op.inBranch {
+			w.Blank()
+			w.IncludeSection(op.section, op.describe())
+		}
 	}
 }

@@ -6,28 +6,41 @@ import (
 
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes"
+	"github.com/spl2js/spl2js/pipes/schema"
 )
 
 // A parallel region is written once, as a factory for one channel, and made width times at start-up.
 // The region's own ports deal tuples out (dealWords) to the functions that the factory returns
 // (enterWords). The channel's outputs (leaveCounts) call what is downstream of the region.
 
-// regionParts is what an Operator has if it is a region.
+// regionParts is what an Operator has if it is a region, an edge of one, or a ThreadedSplit.
 type regionParts struct {
 	// channel is the parameter of the factory, and width the number of channels.
-	channel, width js.Expr
+	factory, channel, width js.Expr
 	// channels is the array of what the factory returns.
 	channels js.Expr
 	// preamble is the start of the factory.
 	preamble *js.Writer
+	maker    *laneMaker
 	// entrances are the edges inside, one for each input.
 	entrances []*Operator
 	// sender, if another region deals out this one's tuples in turn, holds the channel that is submitting.
 	sender js.Expr
-	// enterTuple and enterMarker are set for an input edge, the latter only if its markers are heard.
-	enterTuple, enterMarker *js.Routine
+	// lanes is set if the channels or branches may move to worker threads, and burst for a ThreadedSplit.
+	lanes *lanes
+	burst js.Expr
+	// restorable says that the state of an operator in a lane can be replaced.
+	restorable bool
+	// inBranch says that its section has been put in the factory of a branch.
+	inBranch bool
+
+	// enters are the functions of an input edge, and enterTuple the one for tuples.
+	enters     []*js.Routine
+	enterTuple *js.Routine
 	// followsRegion says that another region feeds an input edge directly.
 	followsRegion bool
+	// carry registers how markers cross at a port. It is called only if something beyond acts on them.
+	carry func(in *inlet)
 }
 
 func structuralBlock(node *pipes.Node) Block {
@@ -53,29 +66,26 @@ func declareRegion(op *Operator) {
 	op.channel = js.Name(op.c.Global("channel"))
 	op.width = op.Setting("width")
 	op.preamble, op.entrances = op.c.NewWriter(), op.edges(pipes.GraphInput)
-	factory := js.Name(op.c.Global(op.Named("channel")))
-	args := []js.Expr{js.Quote(op.Name), op.width, factory}
+	op.maker, op.carry = &laneMaker{op.members, op.entrances, op.c.NewWriter()}, op.dealMarkers
+	op.factory = js.Name(op.c.Global(op.Named("channel")))
+	args := []js.Expr{js.Quote(op.Name), op.width, op.factory}
 	if op.region != nil {
 		args = append(args, op.region.channel)
 	}
 	op.channels = op.Const("channels", js.F("app.parallel($0)", args))
 
+	for _, member := range op.members {
+		member.makeRestorable()
+	}
 	for port, edge := range op.entrances {
 		op.routeInput(port, edge)
 	}
 	op.c.pending = append(op.c.pending, func() {
 		w := op.starts
-		w.Open("function $0($1)", factory, op.channel)
+		w.Open("function $0($1)", op.factory, op.channel)
 		w.Include(op.preamble)
 		includeSections(w, op.members)
-		var inputs []js.Field
-		for _, edge := range op.entrances {
-			for _, r := range edge.entries {
-				inputs = append(inputs, js.Field{Name: r.Name, Value: js.Name(r.Name)})
-			}
-		}
-		w.Blank()
-		w.Line("return $0", js.Object(inputs...))
+		w.Include(op.maker.ending)
 		w.Close()
 	})
 }
@@ -86,7 +96,10 @@ func (op *Operator) routeInput(port int, edge *Operator) {
 	edge.followsRegion = slices.ContainsFunc(in.sources, func(source *outlet) bool { return source.op.Kind == pipes.Parallel })
 	switch route := in.Route; {
 	case route.Broadcast:
-		op.OnTuple(port, func(b *Body, tuple js.Expr) { d.toAll(b, edge.enterTuple, tuple) })
+		op.OnTuple(port, func(b *Body, tuple js.Expr) {
+			op.lanes.count(b)
+			d.toAll(b, edge.enterTuple, tuple)
+		})
 	case route.PartitionBy != nil:
 		op.OnTuple(port, func(b *Body, tuple js.Expr) { d.byHash(b, in.Input, tuple) })
 	case len(in.sources) == 1:
@@ -111,12 +124,8 @@ func (c *compilation) carryMarkers() {
 		if heard[in] || in.op.unbound {
 			continue
 		}
-		heard[in] = true
-		switch in.op.Kind {
-		case pipes.Parallel:
-			in.op.dealMarkers(in.index)
-		case pipes.GraphOutput:
-			in.op.mergeMarkers()
+		if heard[in] = true; in.op.carry != nil {
+			in.op.carry(in)
 		}
 		for _, out := range in.sources {
 			pending = append(pending, out.backward()...)
@@ -130,13 +139,13 @@ func (in *inlet) passMarkers(write func(b *Body, marker js.Expr)) {
 	in.onFinal = func(b *Body) { write(b, FinalMarker) }
 }
 
-func (op *Operator) dealMarkers(port int) {
-	in, edge := op.inlets[port], op.entrances[port]
-	edge.enterMarker = edge.enter("punct", func(b *Body, marker js.Expr) { b.Punctuate(0, marker) })
-	deal := func(b *Body, marker js.Expr) { dealer{op, edge, op.channels}.toAll(b, edge.enterMarker, marker) }
+func (op *Operator) dealMarkers(in *inlet) {
+	edge := op.entrances[in.index]
+	enter := edge.enterMarkers()
+	deal := func(b *Body, marker js.Expr) { dealer{op, edge, op.channels}.toAll(b, enter, marker) }
 	// IBM drops the window markers on a port that another region feeds directly.
 	if edge.followsRegion {
-		op.OnFinalMarker(port, func(b *Body) { deal(b, FinalMarker) })
+		op.OnFinalMarker(in.index, func(b *Body) { deal(b, FinalMarker) })
 	} else {
 		in.passMarkers(deal)
 	}
@@ -165,15 +174,15 @@ type dealer struct {
 	channels     js.Expr
 }
 
-func (d dealer) call(b *Body, r *js.Routine, channel, item js.Expr) {
-	b.Do(b.InvokeAs(r, js.Property(channel, r.Name), item))
+func callLane(b *Body, lane js.Expr, r *js.Routine, item js.Expr) {
+	b.Do(b.InvokeAs(r, js.Property(lane, r.Name), item))
 }
 
 func (d dealer) toAll(b *Body, r *js.Routine, item js.Expr) {
 	channel := js.Name(b.Local("each"))
 	b.Open("for (const $0 of $1)", channel, d.channels)
 	b.Adopt(1)
-	d.call(b, r, channel, item)
+	callLane(b, channel, r, item)
 	b.Close()
 }
 
@@ -186,7 +195,8 @@ func (d dealer) byHash(b *Body, input *pipes.Input, tuple js.Expr) {
 	if len(hashes) > 1 {
 		hash = js.F("@hashing.combine($0)", js.Array(hashes...))
 	}
-	d.call(b, d.edge.enterTuple, js.F("$0[@hashing.bucket($1, $0.length)]", d.channels, hash), tuple)
+	d.region.lanes.count(b)
+	callLane(b, js.F("$0[@hashing.bucket($1, $0.length)]", d.channels, hash), d.edge.enterTuple, tuple)
 }
 
 // inTurn deals tuples in turn. A sender that is itself in a channel starts at that channel's number.
@@ -209,7 +219,8 @@ func (d dealer) inTurn(op, sender *Operator) func(*Body, js.Expr) {
 		}
 		next := b.Const("next", current)
 		b.Line("$0 = ($1 + 1) % $2.length", turn, next, d.channels)
-		d.call(b, d.edge.enterTuple, js.F("$0[$1]", d.channels, next), tuple)
+		d.region.lanes.count(b)
+		callLane(b, js.F("$0[$1]", d.channels, next), d.edge.enterTuple, tuple)
 	}
 }
 
@@ -234,27 +245,37 @@ func declareRegionInput(op *Operator) {
 // enter declares a function of an input edge, which takes tuples or else the kind of item named.
 func (op *Operator) enter(kind string, write func(b *Body, item js.Expr)) *js.Routine {
 	output := op.Outputs[0]
-	param := cmp.Or(kind, js.Camel(op.Codec.TypeName(output.Type)))
-	r := op.Func(js.Camel("enter", output.Name, kind), []string{param}, func(b *Body, params []js.Expr) { write(b, params[0]) })
-	op.entries = append(op.entries, r)
+	r := op.Func(js.Camel("enter", output.Name, kind), []string{itemName(op, output.Type, kind)}, func(b *Body, params []js.Expr) { write(b, params[0]) })
+	op.entries, op.enters = append(op.entries, r), append(op.enters, r)
 	return r
+}
+
+func (op *Operator) enterMarkers() *js.Routine {
+	return op.enter("punct", func(b *Body, marker js.Expr) { b.Punctuate(0, marker) })
+}
+
+func itemName(op *Operator, t *schema.Type, kind string) string {
+	return cmp.Or(kind, js.Camel(op.Codec.TypeName(t)))
 }
 
 func declareRegionOutput(op *Operator) {
 	op.Shared()
 	op.inlets[0].nameRoutines("leave")
-	region := op.region
+	region, out := op.region, op.exit()
 	op.OnTuple(0, func(b *Body, tuple js.Expr) {
-		if region.sender.Text != "" {
-			b.Line("$0 = $1.index", region.sender, region.channel)
-		}
-		op.exit().submit(b, tuple)
+		op.leaveBy(region.lanes, region, "", func(b *Body, tuple, channel js.Expr) {
+			if region.sender.Text != "" {
+				b.Line("$0 = $1", region.sender, channel)
+			}
+			out.submit(b, tuple)
+		})(b, tuple)
 	})
-}
-
-// mergeMarkers passes on the window markers of every channel, and the final marker of the last.
-func (op *Operator) mergeMarkers() {
-	out, open := op.exit(), op.region.State("open channels", op.region.width)
-	op.OnWindowMarker(0, func(b *Body) { out.punctuate(b, WindowMarker) })
-	op.OnFinalMarker(0, func(b *Body) { b.If(js.F("--$0 === 0", open), func() { out.punctuate(b, FinalMarker) }) })
+	// The window markers of every channel pass, and the final marker of the last.
+	op.carry = func(in *inlet) {
+		open := region.State("open channels", region.width)
+		in.passMarkers(op.leaveBy(region.lanes, region, "punct", func(b *Body, marker, _ js.Expr) {
+			b.Line("if ($0 === $1 && --$2 > 0) return", marker, FinalMarker, open)
+			out.punctuate(b, marker)
+		}))
+	}
 }

@@ -109,6 +109,7 @@ func threadedSplit(op *compiler.Operator) {
 	}
 	turn := op.State("turn", js.Integer(0))
 	op.HoldFinal()
+	op.Branches(js.F("$0 * $1", capacity, len(queues)))
 	op.OnTuple(0, func(b *compiler.Body, tuple js.Expr) {
 		b.Await(js.Chain("&&", full...), room)
 		b.Open("for (;;)")

@@ -23,6 +23,9 @@ import { Output } from "./writing.mjs";
  * @property {Record<string, string | undefined>} environment
  * @property {"error" | "warn" | "info"} logLevel
  * @property {"off" | "error" | "warn" | "info" | "debug" | "trace"} traceLevel
+ * @property {string} [threads] When regions move to worker threads: auto, off or after:N. Never, if it is absent.
+ * @property {string} [url] The generated module, for worker threads to load.
+ * @property {boolean} [isWorker] Says that `create` must only return the factories of the regions that can move.
  */
 /** @typedef {Launch & Io} Host */
 /**

@@ -58,6 +58,11 @@ func (m *Module) scan(line string) {
 		m.exports[rest[:max(strings.IndexAny(rest, " (;"), 0)]] = true
 	}
 	_, specifier, found := strings.Cut(line, `await import("`)
+	for _, loader := range []string{`require("./`, `new Worker(new URL("./`} {
+		if _, file, loads := strings.Cut(line, loader); loads {
+			specifier, found = "./"+file, true
+		}
+	}
 	if strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "} from ") {
 		_, specifier, found = strings.Cut(line, `"`)
 	}

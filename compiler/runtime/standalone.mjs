@@ -54,7 +54,7 @@ export async function launch(url, definition, args, clock) {
   const apps = [];
   for (const program of programs) {
     const data = resolve(directory ?? dataDirectory(program.url, program.definition.dataDirectories));
-    const host = { ...createHost(data), ...settings, dataDirectory: data, clock, environment: process.env };
+    const host = { ...createHost(data), ...settings, dataDirectory: data, url: program.url, clock, environment: process.env };
     apps.push(new Application(program.definition, host, apps[0]));
   }
   const stop = () => apps.forEach((app) => app.stop());
@@ -114,6 +114,7 @@ async function readCommandLine(args, program) {
         "trace-level": { type: "string", short: "t", default: "error" },
         "log-to-stderr": { type: "boolean", short: "c" },
         with: { type: "string", multiple: true, default: [] },
+        threads: { type: "string", default: "auto" },
         help: { type: "boolean", short: "h" },
       },
     });
@@ -123,11 +124,13 @@ async function readCommandLine(args, program) {
     }
     const killAfter = flags["kill-after"] === undefined ? undefined : Number(flags["kill-after"].trim() || NaN);
     if (killAfter !== undefined && !(killAfter >= 0)) throw new Error("-k takes a number of seconds");
+    if (!/^(auto|off|after:\d+)$/.test(flags.threads)) throw new Error(`--threads takes auto, off or after:N, not "${flags.threads}"`);
     const programs = [program];
     for (const file of flags.with) programs.push(await load(file, programs));
     return {
       programs,
       killAfter,
+      threads: flags.threads,
       directory: flags["data-directory"],
       values: readValues(positionals, programs),
       logLevel: readLevel("-l", flags["log-level"], LOG_LEVELS),
@@ -202,6 +205,7 @@ function usage({ name, submissions = [] }) {
     `  -l, --log-level LEVEL     ${listLevels(LOG_LEVELS)} (default: warn)`,
     `  -t, --trace-level LEVEL   ${listLevels(TRACE_LEVELS)} (default: error)`,
     "  -c, --log-to-stderr       no effect: logs and traces always go to standard error",
+    "      --threads WHEN        move parallel work to worker threads: auto (when it pays; the default), off, or after:N tuples",
     "      --with APP.mjs        run another application too, and link their exported and imported streams",
     ...(values.size > 0 ? ["Submission-time values:", ...values] : []),
   ].join("\n");

@@ -47,7 +47,8 @@ func withNodes(graph *pipes.Graph, change func(*pipes.Node) *pipes.Node) *pipes.
 	return &changed
 }
 
-// compileWith compiles a graph in which some kinds of node are a target's own.
+// compileWith compiles a graph in which some kinds of node are a target's own. Only a program,
+// which has none, runs in a process of its own and may start worker threads.
 func compileWith(graph *pipes.Graph, own map[string]compiler.BlockFunc, options Options, diags *diag.List) *compiler.Application {
 	others := bindings.Fallback(topology.Blocks(graph, options.Topology, options.blocks()))
 	return compiler.Compile(graph, func(node *pipes.Node) compiler.Block {
@@ -55,7 +56,7 @@ func compileWith(graph *pipes.Graph, own map[string]compiler.BlockFunc, options 
 			return block
 		}
 		return others(node)
-	}, diags)
+	}, own == nil, diags)
 }
 
 // eachArrival writes a loop over all that is put into a Port of the runtime, until that ends.

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// runThreaded runs an application with a value of --threads, and returns all that it wrote. The times of log lines are left out.
+func runThreaded(t *testing.T, app, threads string, args ...string) (result, map[string]string) {
+	t.Helper()
+	data := t.TempDir()
+	got := node(append([]string{app, "-d", data, "-l", "info", "--threads", threads}, args...)...)
+	got.stderr = regexp.MustCompile(`(?m)^\S+Z `).ReplaceAllString(got.stderr, "")
+	written := map[string]string{"stdout": got.stdout}
+	files, _ := os.ReadDir(data)
+	for _, file := range files {
+		written[file.Name()] = readFile(t, data, file.Name())
+	}
+	return got, written
+}
+
+// requireSameWithThreads compares runs in which the named regions move with one in which none does.
+func requireSameWithThreads(t *testing.T, app string, status int, modes, regions []string, args ...string) {
+	t.Helper()
+	plain, want := runThreaded(t, app, "off", args...)
+	plain.requireStatus(t, status)
+	for _, mode := range modes {
+		threaded, got := runThreaded(t, app, mode, args...)
+		threaded.requireStatus(t, status)
+		for name := range want {
+			compareLines(t, mode+", "+name, got[name], want[name], false)
+		}
+		var rest, moves string
+		for line := range strings.Lines(threaded.stderr) {
+			if strings.Contains(line, ": moved to ") {
+				moves += "\n" + line
+			} else {
+				rest += line
+			}
+		}
+		compareLines(t, mode+", stderr", rest, plain.stderr, true)
+		for _, region := range regions {
+			requireContains(t, moves, "\n"+region+": ")
+		}
+	}
+}
+
+func buildThreads(t *testing.T, folder string) string {
+	t.Helper()
+	output, files := buildAll(t, filepath.Join(testdata, "threads", folder))
+	if exists(filepath.Join(output, "package.json")) {
+		installed, err := cached(map[string][]byte{"package.json": []byte(readFile(t, output, "package.json"))}, console{err: t.Output()})
+		if err != nil || os.Symlink(filepath.Join(installed, "..", "node_modules"), filepath.Join(output, "node_modules")) != nil {
+			t.Fatal("cannot install the packages: ", err)
+		}
+	}
+	return filepath.Join(output, files[0])
+}
+
+func TestThreadsChangeNoResult(t *testing.T) {
+	t.Parallel()
+	requireSameWithThreads(t, buildThreads(t, "moving"), 0, []string{"after:777"}, []string{"Tallied", "Windowed", "Read", "Rich", "Richer", "Many", "Fork"})
+}
+
+// TestThreadsFail needs the same message, and the same tuples written, wherever an application fails or stops itself.
+func TestThreadsFail(t *testing.T) {
+	t.Parallel()
+	app := buildThreads(t, "failing")
+	for where, status := range map[string]int{"upstream": 1, "inside": 1, "downstream": 1, "nowhere": 0} {
+		requireSameWithThreads(t, app, status, []string{"after:0"}, []string{"Checked"}, "where="+where)
+	}
+	node(app, "--threads", "often").requireStatus(t, 2)
+}
+
+func TestRegionsThatStay(t *testing.T) {
+	t.Parallel()
+	output, files := buildAll(t, filepath.Join(testdata, "threads", "staying"))
+	for _, file := range files {
+		if moves := strings.Contains(readFile(t, output, file), "threading.mjs"); moves != (file == "Moves.mjs") {
+			t.Errorf("%s may use worker threads: %v", file, moves)
+		}
+	}
+}
+
+// TestThreadsInAService gets a lone tuple through while the source sleeps, and loses none of a flood to a signal.
+func TestThreadsInAService(t *testing.T) {
+	t.Parallel()
+	work := tree(t, map[string]string{"Main.spl": `composite Main { graph
+		stream<int32 n> Numbers = Custom() {
+			logic onProcess: {
+				mutable int32 n = 0;
+				while (!isShutdown()) { submit({n = n++}, Numbers); if (n == 1) block((float64)getSubmissionTimeValue("pause")); }
+			}
+		}
+		() as Sent = FileSink(Numbers) { param file: "sent.csv"; }
+		@parallel(width = 2) stream<Numbers> Passed = Filter(Numbers) {}
+		() as Kept = FileSink(Passed) { logic onTuple Passed: if (n == 0) printStringLn("through"); param file: "kept.csv"; } }`})
+	output, files := buildAll(t, work)
+	for _, pause := range []int{3600, 0} {
+		app := exec.CommandContext(t.Context(), "node", filepath.Join(output, files[0]), "-d", work, "--threads", "after:0", "pause="+strconv.Itoa(pause))
+		stdout, err := app.StdoutPipe()
+		if err != nil || app.Start() != nil {
+			t.Fatal("cannot start Node")
+		}
+		if !bufio.NewScanner(stdout).Scan() || app.Process.Signal(syscall.SIGTERM) != nil || app.Wait() != nil {
+			t.Fatalf("with a pause of %d, the application did not run and stop", pause)
+		}
+		compareLines(t, "kept.csv", readFile(t, work, "kept.csv"), readFile(t, work, "sent.csv"), false)
+	}
+}
