@@ -1,11 +1,14 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 )
 
 func needPython(t *testing.T) {
@@ -25,7 +28,7 @@ func bridged(more ...string) func(work string) []string {
 
 func TestPythonBridge(t *testing.T) {
 	needPython(t)
-	for _, pattern := range []string{"conformance/topology/py*/expected"} {
+	for _, pattern := range []string{"conformance/topology/py*/expected", "topology/py*/expected"} {
 		each(t, pattern, func(t *testing.T, path string) { runCaseWith(t, filepath.Dir(path), bridged()) })
 	}
 }
@@ -71,4 +74,74 @@ func TestSourceMustBeTheRevisionBuilt(t *testing.T) {
 	moved := tree(t, map[string]string{"app.py": "\n" + readFile(t, folder, "app.py")})
 	requireContains(t, spl2js("run", folder, "--python", "--source-root", moved).requireStatus(t, 1).stderr, "app.py:10: the lines that the SPL was built from is not here")
 	requireContains(t, spl2js("run", folder, "--python", "--source-root", t.TempDir()).requireStatus(t, 1).stderr, "/app/app.py", "--source-root")
+}
+
+func faulty(main string, more ...string) result {
+	return spl2js(append([]string{"run", filepath.Join(testdata, "topology", "faults"), "--python", "-M", "test::" + main}, more...)...)
+}
+
+const beforeTheFault = "inverting 0\n{'n': 2}\ninverting 1\n{'n': 3}\ninverting 2\n{'n': 6}\ninverting 3\n"
+
+func TestPythonFaults(t *testing.T) {
+	needPython(t)
+	raised := faulty("Raises").requireStatus(t, 1)
+	compareLines(t, "stdout", raised.stdout, beforeTheFault, false)
+	requireContains(t, raised.stderr, `app.py", line 12, in invert`, "ZeroDivisionError", "in invert (", "from /app/app.py:22")
+
+	caught := faulty("Catches").requireStatus(t, 0)
+	compareLines(t, "stdout", caught.stdout, "inverting 2\n{'n': 6}\ninverting 3\ninverting 4\n{'n': -6}\n", false)
+	requireContains(t, caught.stderr, "dropped a tuple", "ZeroDivisionError")
+
+	requireContains(t, faulty("Ambiguous").requireStatus(t, 1).stderr, "app.py:28: ambiguous lambda")
+}
+
+// TestBatchesKeepOrder has ported code print, and then fail, ahead of Python that holds tuples back.
+func TestBatchesKeepOrder(t *testing.T) {
+	needPython(t)
+	folder := tree(t, map[string]string{"b.mjs": `export function* test$Raises$range() {
+  for (const n of [0, 1]) {
+    console.log("making", n);
+    yield n;
+  }
+  throw new Error("no more");
+}`})
+	got := faulty("Raises", "--bindings", filepath.Join(folder, "b.mjs")).requireStatus(t, 1)
+	compareLines(t, "stdout", got.stdout, "making 0\ninverting 0\n{'n': 2}\nmaking 1\ninverting 1\n{'n': 3}\n", false)
+	requireContains(t, got.stderr, "no more")
+}
+
+// TestObjectsCrossBothWays passes a named tuple of the script to JavaScript, and numbers both ways.
+func TestObjectsCrossBothWays(t *testing.T) {
+	needPython(t)
+	folder := tree(t, map[string]string{"b.mjs": `
+export const test$Kinds$aggregate_lambda$$key = (sale) => sale.item;
+export const test$Kinds$scale = (n) => n * 10 + 1;
+export const test$Kinds$Numbers = function* () {
+  for (let n = 0; n < 6; n++) yield (console.log("making", n), n);
+};`})
+	runCaseWith(t, filepath.Join(testdata, "topology", "py_kinds"), bridged("--bindings", filepath.Join(folder, "b.mjs")))
+}
+
+func TestPythonEndsWithNode(t *testing.T) {
+	needPython(t)
+	out := t.TempDir()
+	spl2js("build", filepath.Join(testdata, "topology", "faults"), "--python", "-M", "test::Sleeps", "-o", out).requireStatus(t, 0)
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		app := exec.Command("node", filepath.Join(out, "Sleeps.mjs"))
+		pipe, _ := app.StdoutPipe()
+		if err := app.Start(); err != nil {
+			t.Fatal(err)
+		}
+		stdout := bufio.NewReader(pipe)
+		if line, err := stdout.ReadString('\n'); err != nil {
+			t.Errorf("the source gave %q before it slept: %v", line, err)
+		}
+		_ = app.Process.Signal(signal)
+		// Python shares the pipe, which ends only when both processes have.
+		late := time.AfterFunc(time.Minute, func() { _ = pipe.Close() })
+		if _, _ = stdout.ReadString(0); !late.Stop() {
+			t.Errorf("Python outlived Node after %v", signal)
+		}
+		_ = app.Wait()
+	}
 }

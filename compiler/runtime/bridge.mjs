@@ -53,6 +53,7 @@ class Bridge {
   /** @type {Promise<void> | undefined} */
   #opened;
   isOpen = false;
+  isClosing = false;
   /** @type {number[]} The handles of objects that could not be pickled, and that nothing here refers to any more. */
   #released = [];
   #registry = new FinalizationRegistry((/** @type {number} */ handle) => this.#released.push(handle));
@@ -110,6 +111,7 @@ class Bridge {
   }
 
   async #close() {
+    this.isClosing = true;
     if (!this.child || this.child.gone) return;
     try {
       this.app.stdout.flush();
@@ -186,7 +188,7 @@ export class Bridged {
 
   /** @param {string} bytes */
   #print(bytes) {
-    const blocker = this.app.closed ? undefined : this.#blocker();
+    const blocker = this.bridge.isClosing ? undefined : this.#blocker();
     if (blocker) blocker.#hold(bytes);
     else this.app.print(bytes);
   }
@@ -234,12 +236,26 @@ export class Bridged {
   *call(tuple) {
     if (!this.bridge.isOpen) yield* this.bridge.open();
     const here = this.#here;
-    if (here) return this.#inOrder(() => here.call(tuple));
     const { input, role } = this.spec;
-    if (this.results.length === 0) yield* this.app.complete(this.bridge.ask("call", this.index, [input.item ? tuple.map(input.send) : input.send(tuple)]));
-    const result = this.#take();
-    if (role === "flatMap") return result?.map((/** @type {unknown} */ sent) => this.#receive(sent)) ?? [];
-    return role === "map" && result !== undefined && result !== null ? this.#receive(result) : result;
+    try {
+      if (here) return this.#inOrder(() => here.call(tuple));
+      if (this.results.length === 0) yield* this.app.complete(this.bridge.ask("call", this.index, [input.item ? tuple.map(input.send) : input.send(tuple)]));
+      const result = this.#take();
+      if (role === "flatMap") return result?.map((/** @type {unknown} */ sent) => this.#receive(sent)) ?? [];
+      return role === "map" && result !== undefined && result !== null ? this.#receive(result) : result;
+    } catch (error) {
+      return yield* this.#fail(error);
+    }
+  }
+
+  /**
+   * Lets the tuples that came before a failure have their effects first.
+   * @param {unknown} error
+   * @returns {Waiting<never>}
+   */
+  *#fail(error) {
+    for (let next = this.#after; next; next = next.#after) yield* next.drain();
+    throw error;
   }
 
   /** @returns {Waiting} */
@@ -253,10 +269,22 @@ export class Bridged {
   /** @returns {Waiting<object | undefined>} */
   *next() {
     if (!this.bridge.isOpen) yield* this.bridge.open();
+    try {
+      return yield* this.#produce();
+    } catch (error) {
+      return yield* this.#fail(error);
+    }
+  }
+
+  /** @returns {Waiting<object | undefined>} */
+  *#produce() {
     if (this.#here) {
       const steps = this.#here.next();
       let step = this.#inOrder(() => steps.next());
-      while (!step.done) step = steps.next(yield step.value);
+      while (!step.done) {
+        const outcome = yield step.value;
+        step = this.#inOrder(() => steps.next(outcome));
+      }
       return step.value;
     }
     for (;;) {
@@ -325,7 +353,7 @@ export class Bridged {
     this.#draining = false;
   }
 
-  /** After a failure upstream, the tuples that came before it still have their effects. The scheduler has stopped by then. */
+  /** Processes what is held back after an SPL operator upstream has failed. The scheduler has stopped by then. */
   async #rescue() {
     for (let each = /** @type {Bridged | undefined} */ (this); each && !each.#broken; each = each.#after) {
       if (each.#draining) return;

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import inspect
 import io
 import json
 import operator
@@ -87,14 +86,16 @@ class Call:
         self.wanted = True
         self.entered = False
         self.keys: dict[Any, str] = {}
-        self.store = TEXTS.get(spec.get("gives", ""), unchanged)
+        self.store: Callable[[Any], Any] = TEXTS.get(spec.get("gives", ""), unchanged)
         self.function: Any = None
         self.target: Any = None
         takes = spec.get("takes") or {"style": "string", "many": False}
         arrive, load = (arrive_object if takes["style"] == "object" else unchanged), loader(takes)
         self.arrive: Callable[[Any], Any] = (lambda window: [arrive(each) for each in window]) if takes["many"] else arrive
         self.load: Callable[[Any], Any] = (lambda window: [load(each) for each in window]) if takes["many"] else load
-        self.apply: Callable[[Any, Tape], None] = getattr(self, {"flatMap": "flat_map", "forEach": "for_each", "source": "map"}.get(self.role, self.role))
+        self.apply: Callable[[Any, Tape], None] = getattr(
+            self, {"flatMap": "flat_map", "forEach": "for_each", "source": "map"}.get(self.role, self.role)
+        )
 
     def open(self, sources: Sources) -> None:
         spec = self.spec
@@ -108,7 +109,7 @@ class Call:
 
     def enter(self) -> None:
         kind = type(self.target)
-        if self.role != "key" and not inspect.isclass(self.target) and hasattr(kind, "__enter__") and hasattr(kind, "__exit__"):
+        if self.role != "key" and hasattr(kind, "__enter__") and hasattr(kind, "__exit__"):
             self.target.__enter__()
             self.entered = True
 
@@ -120,7 +121,8 @@ class Call:
     def is_wanted(self) -> bool:
         """Whether anything in Node looks at the values that leave this operator."""
         return any(
-            count > sum(each.role != "key" for each in followers) or any(each.role == "hash" or (each.forwards() and each.is_wanted()) for each in followers)
+            count > sum(each.role != "key" for each in followers)
+            or any(each.role == "hash" or (each.forwards() and each.is_wanted()) for each in followers)
             for count, followers in zip(self.spec.get("consumers", ()), self.followers)
         )
 

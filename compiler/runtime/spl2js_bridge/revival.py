@@ -65,7 +65,9 @@ def adopt(made: Any) -> Any:
 
 def same_class(a: Any, b: Any) -> bool:
     def outline(made: Any) -> Any:
-        return getattr(made, "_fields", None), {name: each.__code__ for name, each in vars(made).items() if hasattr(each, "__code__") and each.__globals__ is vars(script)}
+        return getattr(made, "_fields", None), {
+            name: each.__code__ for name, each in vars(made).items() if hasattr(each, "__code__") and each.__globals__ is vars(script)
+        }
 
     return isinstance(a, type) and outline(a) == outline(b)
 
@@ -157,7 +159,7 @@ class Reviver(pickle.Unpickler):
             code = self.sources.code(pickled)
         except SourceError as error:
             # Libraries write functions too, which may never be called.
-            if pickled.co_filename in self.sources.files or (scope is vars(script) and pickled.co_filename != "<string>"):
+            if pickled.co_filename in self.sources.files or (scope is vars(script) and not is_generated(pickled.co_filename)):
                 raise
             return lacking(error)
         scope.setdefault("__builtins__", builtins)
@@ -166,6 +168,10 @@ class Reviver(pickle.Unpickler):
         vars(function).update(attributes or {})
         function.__kwdefaults__ = keywords
         return function
+
+
+def is_generated(file: str) -> bool:
+    return file == "<string>" or file.endswith(("/dataclasses.py", "/reprlib.py", "/collections/__init__.py"))
 
 
 def lacking(error: SourceError) -> Any:

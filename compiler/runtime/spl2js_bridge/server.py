@@ -193,7 +193,7 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: None)
     end_with_parent()
-    sys.stdout = io.TextIOWrapper(Capture(), encoding="utf-8", write_through=True)  # type: ignore[type-var]
+    sys.stdout = io.TextIOWrapper(Capture(), encoding="utf-8", write_through=True)
     standins.install()
     revival.install()
     Server().serve()

@@ -54,7 +54,12 @@ def constants(code: Any, *kinds: type) -> set[str]:
     return {repr(each) for each in pending if type(each) in kinds and not (isinstance(each, str) and "<locals>" in each)}
 
 
-TIE_BREAKERS: list[Callable[[Any], Any]] = [lambda code: constants(code, int, float, complex, bool), lambda code: constants(code, str, bytes)]
+# Versions fold and split constants differently, so a trait that no candidate has decides nothing.
+TIE_BREAKERS: list[Callable[[Any], Any]] = [
+    lambda code: constants(code, int, float, complex, bool),
+    lambda code: constants(code, str, bytes),
+    lambda code: (code.co_names, [repr(each) for each in code.co_consts if isinstance(each, (int, float, str))]),
+]
 
 
 class Sources:
@@ -71,7 +76,9 @@ class Sources:
         if path not in self.compiled:
             with open(path, "rb") as file:
                 self.compiled[path] = list(nested(compile(file.read(), path, "exec", dont_inherit=True)))
-        found = [code for code in self.compiled[path] if (code.co_name, code.co_firstlineno) == (name, line) and signature(code) == signature(pickled)]
+        found = [
+            code for code in self.compiled[path] if (code.co_name, code.co_firstlineno) == (name, line) and signature(code) == signature(pickled)
+        ]
         if not found:
             raise SourceError(f"{path}:{line}: the {name} that the SPL was built from is not here; the source must be that revision")
         for trait in TIE_BREAKERS:

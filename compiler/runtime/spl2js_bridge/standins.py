@@ -64,7 +64,7 @@ class Wrapper:
         for owner in (self._callable, *(getattr(self._callable, method, None) for method in ("__call__", "__iter__"))):
             if hasattr(owner, "__globals__"):
                 for name, value in needed.items():
-                    owner.__globals__.setdefault(name, value)  # type: ignore[union-attr]
+                    owner.__globals__.setdefault(name, value)
 
 
 class IterableInstance(Wrapper):

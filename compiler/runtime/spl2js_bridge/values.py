@@ -104,6 +104,19 @@ def changed_object(origin: str | int, _str: str, _repr: str, tree: Any) -> Any:
     return value
 
 
+@functools.lru_cache(maxsize=None)
+def named_tuple(name: str, fields: tuple[str, ...]) -> Any:
+    """The class that the toolkit rebuilds from a schema."""
+    create: Any = collections.namedtuple
+    made = create(name, fields, rename=True)
+    made.__reduce__ = lambda self: (make_named, (name, fields, tuple(self)))
+    return made
+
+
+def make_named(name: str, fields: tuple[str, ...], items: tuple[Any, ...]) -> Any:
+    return named_tuple(name, fields)(*items)
+
+
 CONTAINERS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set}
 MAKERS: dict[str, Any] = {
     "float": float,
@@ -117,15 +130,3 @@ MAKERS: dict[str, Any] = {
     "datetime": lambda milliseconds, origin, _str: restore(origin) if origin else EPOCH + milliseconds * MILLISECOND,
     "object": changed_object,
 }
-
-
-@functools.lru_cache(maxsize=None)
-def named_tuple(name: str, fields: tuple[str, ...]) -> Any:
-    """The class that the toolkit rebuilds from a schema."""
-    made: Any = collections.namedtuple(name, fields, rename=True)  # type: ignore[misc]
-    made.__reduce__ = lambda self: (make_named, (name, fields, tuple(self)))
-    return made
-
-
-def make_named(name: str, fields: tuple[str, ...], items: tuple[Any, ...]) -> Any:
-    return named_tuple(name, fields)(*items)

@@ -1,0 +1,13 @@
+import decimal
+
+from streamsx.topology.schema import StreamSchema
+
+UNUSED = StreamSchema('tuple<int32 n>').as_tuple()
+RATE = 2
+
+
+def price(n):
+    return decimal.Decimal(n) / 8
+
+
+doubled = lambda amount: amount * RATE
