@@ -128,6 +128,7 @@ func TestWhatATargetRefuses(t *testing.T) {
 			"nothing invokes a main composite, so give the parameter a default"},
 		{"hyperion", "composite M(input stream<int32 n> In, stream<int32 n> More; output Out)" + pass, "at most one input, and `M` has 2"},
 		{"hyperion", "composite M(input stream<complex64 z> In; output Out)" + pass, "a JSON message cannot hold `z`"},
+		{"hyperion", "composite M(input stream<int32 n> In; output Out) { graph stream<In> Out = Filter(In) {} config checkpoint: periodic(1.0); }", "a Hyperion plugin cannot recover"},
 		{"hyperion", "composite M { graph " + beacon + "}", "`M` has no sink"},
 		{"hyperion", "composite M { graph " + beacon + "() as B = Custom(A) {} () as C = Custom(A) {} }", "`M` has 2: B, C"},
 	} {

@@ -77,13 +77,12 @@ export async function main(url, definition, role) {
     ...createHost(url, definition, directory), ...levels, values: config.values, clock: createClock(), environment: process.env,
   });
   plugins.set(app, new Plugin(url, app));
-  try {
-    await serve(app, config, role);
-  } catch (error) {
+  const report = (/** @type {unknown} */ error) => {
     console.error(describeFailure(error, url));
     // Only a process that ends by itself delivers what its socket still holds.
     process.exitCode = 1;
-  }
+  };
+  await serve(app, config, role, report).catch(report);
 }
 
 /** @param {Definition} definition */
@@ -120,8 +119,9 @@ function readCommandLine(definition) {
  * @param {Application} app
  * @param {Config} config
  * @param {Role} role
+ * @param {(error: unknown) => void} report Gets a failure at once, since the last messages may wait long for the successor.
  */
-async function serve(app, config, { pulls, pushes }) {
+async function serve(app, config, { pulls, pushes }, report) {
   const { log } = app.host;
   const { incoming, outgoing } = pluginOf(app);
   app.requireStartable();
@@ -132,10 +132,8 @@ async function serve(app, config, { pulls, pushes }) {
   if (pushes && !to) throw new SplError(`${id} is the last plugin of the pipeline, but it has an output, which needs a plugin after it`);
 
   const [receiver, sender] = [new Receiver(config.bufferSize), new Sender()];
-  /** @type {unknown[]} */
-  const failures = [];
   const fail = (/** @type {unknown} */ error) => {
-    failures.push(error);
+    report(error);
     outgoing.unblock();
     app.stop();
   };
@@ -151,7 +149,7 @@ async function serve(app, config, { pulls, pushes }) {
     const sending = sender.run(outgoing).catch(fail);
     // A plugin with no output hands its messages on as they are, as Hyperion's printer does.
     if (from) receive(app, receiver, to && !pushes ? [incoming, outgoing] : [incoming]).catch(fail);
-    await app.run().catch((error) => failures.push(error));
+    await app.run().catch(report);
     receiver.close();
     incoming.unblock();
     outgoing.end();
@@ -160,7 +158,6 @@ async function serve(app, config, { pulls, pushes }) {
     receiver.close();
     sender.close();
   }
-  if (failures.length > 0) throw failures[0];
 }
 
 /**
@@ -201,7 +198,7 @@ export function mapping(name, map) {
               const result = map(JSON.parse(decode(text)));
               if (result !== "null") plugin.outgoing.put(encode(result));
             } catch (error) {
-              plugin.drop(text, new SplError(String(error)));
+              plugin.drop(text, Object.assign(new SplError(String(error)), { stack: /** @type {Error} */ (error)?.stack }));
             }
           }
           if (plugin.outgoing.full) yield room(app, plugin.outgoing);

@@ -54,7 +54,11 @@ func functionModule(graph *pipes.Graph, file string, options Options, diags *dia
 	head := title(f.Module, graph)
 	importRuntime(head, printed, file)
 	printed.Prepend(head.Print())
-	return &Output{Main: file, Sections: printed.Sections, Files: map[string][]byte{file: []byte(printed.Text)}, Modules: printed.Modules()}
+	files := map[string][]byte{file: []byte(printed.Text)}
+	if HasPorts(options.Target) {
+		files = withMap(file, printed)
+	}
+	return &Output{Main: file, Sections: printed.Sections, Files: files, Modules: printed.Modules()}
 }
 
 // customStep makes one CommonJS module for Data Hub.

@@ -160,6 +160,10 @@ func (s *sockets) use(op *compiler.Operator) js.Expr {
 	}
 	if op.Kind == pullKind || op.Kind == pushKind && s.in == nil {
 		op.Setup.Line("const $0 = @hyperion.pluginOf(app)", s.plugin)
+		if op.Recovers() {
+			op.Errorf(op.Pos, "no-recovery", "a Hyperion plugin cannot recover from a crash, since no message is ever sent again").
+				Hint("remove `@consistent` and `config checkpoint`")
+		}
 	}
 	return s.plugin
 }
@@ -184,7 +188,7 @@ func (s *sockets) declarePull(op *compiler.Operator) {
 		})
 		b.Comment("Messages end only when the plugin has drained. What operators still hold belongs to no one message.")
 		b.Line("$0.messages.current = @hyperionMessages.NOTHING", plugin)
-		b.FinishSource(false)
+		b.FinishSource(true)
 		b.Line("app.stop()")
 	})
 }

@@ -89,6 +89,7 @@ func declareModuleInput(op *compiler.Operator) {
 }
 
 func declareModuleOutput(op *compiler.Operator) {
+	op.CannotRecover("tuples that the caller has not yet read are not in checkpoints")
 	port := op.Const("port", js.F("@ports.named(app, $0)", js.Quote(op.Name)))
 	op.OnTuple(0, func(b *compiler.Body, tuple js.Expr) {
 		put(b, port, op.Codec.Apply("export", op.Inputs[0].Type, tuple))

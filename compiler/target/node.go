@@ -61,13 +61,15 @@ func assemble(graph *pipes.Graph, app *compiler.Application, before int, file st
 	}
 	slices.Sort(needs)
 	printed.Prepend(head.Print())
+	return &Output{Files: withMap(file, printed), Main: file, Sections: printed.Sections, Modules: printed.Modules(), Needs: needs, Unbound: unbound}
+}
+
+// withMap gives the files of a module and of its source map.
+func withMap(file string, printed *js.Printed) map[string][]byte {
 	name := path.Base(file)
-	return &Output{
-		Files: map[string][]byte{
-			file:          []byte(printed.Text + "//# sourceMappingURL=" + url.PathEscape(name) + ".map\n"),
-			file + ".map": printed.SourceMap(name),
-		},
-		Main: file, Sections: printed.Sections, Modules: printed.Modules(), Needs: needs, Unbound: unbound,
+	return map[string][]byte{
+		file:          []byte(printed.Text + "//# sourceMappingURL=" + url.PathEscape(name) + ".map\n"),
+		file + ".map": printed.SourceMap(name),
 	}
 }
 

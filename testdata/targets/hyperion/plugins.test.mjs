@@ -119,7 +119,7 @@ scenario("a source and a sink wait for a late manager", async (stage) => {
   await stage.manager(hosts, manager);
   await Promise.all(totals.map((total) => total.says("is running")));
   assert.equal(await count.status, 0);
-  for (const total of totals) assert.deepEqual([await total.stop(), total.stdout], [0, `${(2999 * 3000) / 2}\n`]);
+  for (const total of totals) assert.deepEqual([await total.stop(), total.stdout], [0, "{at=WindowMarker,sum=4498500}\n{at=FinalMarker,sum=4498500}\n"]);
 });
 
 scenario("bindings and user blocks", async (stage) => {
