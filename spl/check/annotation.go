@@ -102,6 +102,11 @@ func (in *Instance) Region(written *syntax.Invocation, parallel *syntax.Annotati
 	v := in.newInvocation(written, Operator{Kind: pipes.Parallel}, inputs)
 	s := v.scope
 	v.node.Subgraph = &pipes.Flow{}
+	for _, other := range written.Annotations {
+		if other.Name == parallel.Name && other != parallel {
+			s.errorf(other.Pos, "duplicate-name", "`@parallel` is given twice")
+		}
+	}
 	for _, param := range parallel.Params {
 		switch param.Name {
 		case "width":
@@ -174,6 +179,9 @@ func (v *invocation) partition(entry scoped) {
 	}
 	for _, written := range entry.withPorts(p).listed(parts["attributes"]) {
 		if e := written.expr(written.Expr); isInputAttribute(e) && e.Args[0].Op == code.Variable {
+			if slices.Contains(p.Route.PartitionBy, e.Name) {
+				written.errorf(written.Position(), "duplicate-name", "`%s` is given twice", e.Name)
+			}
 			p.Route.PartitionBy = append(p.Route.PartitionBy, e.Name)
 		} else if !anyInvalid(e) {
 			written.errorf(written.Position(), "bad-annotation", "an attribute of `%s` is needed here", p.Name)

@@ -103,6 +103,7 @@ func (s *scope) noOverload(name *syntax.Name, args []*code.Expr, signatures []st
 func (s *scope) choose(home *scope, candidates []symbol, args []*code.Expr, e *syntax.Call) *code.Expr {
 	var call *code.Expr
 	var chosen symbol
+	fitting := 0
 	for _, y := range candidates {
 		var fit *code.Expr
 		switch {
@@ -112,6 +113,9 @@ func (s *scope) choose(home *scope, candidates []symbol, args []*code.Expr, e *s
 			fit = s.nativeCall(y.native, args)
 		default:
 			fit = s.function(y.def).fit(s, args)
+		}
+		if fit != nil && y.builtin == nil && y.native == nil {
+			fitting++
 		}
 		switch {
 		case fit == nil:
@@ -123,6 +127,9 @@ func (s *scope) choose(home *scope, candidates []symbol, args []*code.Expr, e *s
 	}
 	if call == nil {
 		return nil
+	}
+	if fitting > 1 && slices.ContainsFunc(args, func(arg *code.Expr) bool { return arg.Type.Kind == schema.Null }) {
+		return s.fail(e.Pos, "ambiguous-name", "with `null`, this call fits several functions named `%s`", e.Function.Name)
 	}
 	call.Pos = s.file.At(e.Pos)
 	s.requireVisible(home, chosen, e.Pos)

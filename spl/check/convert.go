@@ -72,7 +72,7 @@ func (s *scope) promote(e *code.Expr, want *schema.Type) *code.Expr {
 		if content := s.promote(e, want.Elem); content != nil {
 			return s.castTo(content, want)
 		}
-	case e.Op == code.List || e.Op == code.Set || e.Op == code.Map || e.Op == code.Tuple:
+	case isConstruction(e):
 		promoted, parts := *e, want.Parts()
 		promoted.Type, promoted.Args = want, nil
 		for i, arg := range e.Args {
@@ -166,6 +166,9 @@ func castablePair(a, b *schema.Type) bool {
 func (s *scope) castTo(e *code.Expr, to *schema.Type) *code.Expr {
 	if e.Type == to {
 		return e
+	}
+	if bounded := withBound(e, to); bounded != nil {
+		return bounded
 	}
 	return s.fold(&code.Expr{Op: code.Cast, Type: to, Pos: e.Pos, Args: []*code.Expr{e}})
 }

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/spl2js/spl2js/pipes/code"
 	"github.com/spl2js/spl2js/pipes/schema"
 	"github.com/spl2js/spl2js/spl/syntax"
@@ -77,10 +79,25 @@ func (s *scope) finish(e *code.Expr) *code.Expr {
 	if anyInvalid(e) {
 		return e
 	}
+	if !s.lenient && !s.requireTypedNulls(e) {
+		return invalid()
+	}
 	s.enterNatives(e)
 	s.checkEffects(e)
 	s.checkUnset(e)
 	return s.settle(e)
+}
+
+// requireTypedNulls reports a null to which nothing has given an optional type.
+func (s *scope) requireTypedNulls(e *code.Expr) bool {
+	switch {
+	case e == nil || e.Op == code.Cast && e.Args[0].Type.Holds(schema.Null):
+		return true
+	case e.Type.Kind == schema.Null:
+		s.errorAt(e.Pos, "untyped-literal", "`null` has no type here").Hint("give it one with a cast, as in `(optional<int32>)null`")
+		return false
+	}
+	return !slices.ContainsFunc(e.Args, func(arg *code.Expr) bool { return !s.requireTypedNulls(arg) })
 }
 
 func (s *scope) condition(written syntax.Expr) *code.Expr {
@@ -162,12 +179,14 @@ func (s *scope) index(written syntax.Expr) *code.Expr {
 }
 
 func (s *scope) slice(e *syntax.Slice) *code.Expr {
-	subject, from, to := s.value(e.Subject), s.index(e.From), s.index(e.To)
+	subject := s.value(e.Subject)
+	if t := subject.Type; !anyInvalid(subject) && !t.Is(schema.List, schema.Rstring, schema.Ustring, schema.Blob) {
+		return s.fail(e.Pos, "type-mismatch", "only a list, a string or a blob can be sliced, but this is %s", t)
+	}
+	from, to := s.index(e.From), s.index(e.To)
 	switch t := subject.Type; {
 	case anyInvalid(subject, from, to):
 		return invalid()
-	case !t.Is(schema.List, schema.Rstring, schema.Ustring, schema.Blob):
-		return s.fail(e.Pos, "type-mismatch", "only a list, a string or a blob can be sliced, but this is %s", t)
 	case from != nil && to != nil && from.Type != to.Type:
 		return s.fail(e.Pos, "type-mismatch", "the bounds of a slice must have one type, but these are %s and %s", from.Type, to.Type)
 	case t.Kind == schema.Rstring && from == nil && to != nil:

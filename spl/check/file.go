@@ -30,6 +30,8 @@ func (c *Checker) File(file *project.File) {
 			}
 		case definition.Function != nil:
 			c.function(def).check()
+		default:
+			s.requireDistinctPorts(definition.Composite)
 		}
 		if definition.Stateful && definition.Function == nil {
 			s.errorf(definition.Pos, "misplaced", "only a function can be `stateful`")

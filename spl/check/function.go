@@ -44,11 +44,7 @@ func (f *function) check() {
 	f.checked, f.scope.body = true, newBody(f.Func, "")
 	block := f.def.Function.Body.(*syntax.Block)
 	f.Body = f.scope.stmts(block)
-	if f.Result != voidType && !endsInReturn(block) {
-		last := block.End
-		if len(block.Stmts) > 0 {
-			last = block.Stmts[len(block.Stmts)-1].Position()
-		}
+	if last, open := openEnd(block); open && f.Result != voidType {
 		f.scope.errorf(last, "missing-return", "`%s` can reach its end without returning a value", f.Name).
 			Hint("end it with `return`, or with an `if` and `else` that both do")
 	}
@@ -63,16 +59,25 @@ func (f *function) use() {
 	}
 }
 
-func endsInReturn(stmt syntax.Stmt) bool {
+// openEnd finds the first statement that ends a way through stmt and is not a return.
+func openEnd(stmt syntax.Stmt) (pos syntax.Pos, open bool) {
 	switch stmt := stmt.(type) {
 	case *syntax.Simple:
-		return stmt.Keyword == "return"
+		return stmt.Pos, stmt.Keyword != "return"
 	case *syntax.Block:
-		return len(stmt.Stmts) > 0 && endsInReturn(stmt.Stmts[len(stmt.Stmts)-1])
+		if len(stmt.Stmts) > 0 {
+			return openEnd(stmt.Stmts[len(stmt.Stmts)-1])
+		}
 	case *syntax.If:
-		return endsInReturn(stmt.Then) && endsInReturn(stmt.Else)
+		if stmt.Else == nil {
+			break
+		}
+		if pos, open = openEnd(stmt.Then); open {
+			return pos, true
+		}
+		return openEnd(stmt.Else)
 	}
-	return false
+	return stmt.Position(), true
 }
 
 // fit returns the call of f with these arguments, or nil if they do not fit.

@@ -57,6 +57,9 @@ func (in *Instance) Invoke(def project.Def, invocation *syntax.Invocation, input
 			return nil
 		}
 	}
+	if !s.fileScope(def.File).requireDistinctPorts(composite) {
+		return nil
+	}
 	exactly := func(n int) toolkit.Ports { return toolkit.Ports{Min: n, Max: n} }
 	if !s.requirePorts(invocation, composite.Name.Name, exactly(len(composite.Inputs)), exactly(len(composite.Outputs))) {
 		return nil

@@ -53,6 +53,7 @@ func (in *Instance) newInvocation(written *syntax.Invocation, op Operator, input
 		v.node.Outputs = append(v.node.Outputs, &pipes.Output{Name: output.Name.Name, Type: in.Stream(output).Type()})
 	}
 	s.operator = v
+	v.checkAliases()
 	return v
 }
 
@@ -158,6 +159,7 @@ func (v *invocation) noSuchPort(name syntax.Ident, input bool) {
 // input returns the port that a clause names, or reports that there is none.
 func (v *invocation) input(name syntax.Ident) *port {
 	if i := v.portIndex(name.Name, true); i >= 0 {
+		v.requireOnePort(name)
 		return v.inputs[i]
 	}
 	v.noSuchPort(name, true)
@@ -167,8 +169,11 @@ func (v *invocation) input(name syntax.Ident) *port {
 func (v *invocation) logic() {
 	s := v.scope
 	s.body = newBody(nil, "state")
-	for _, clause := range v.written.Logic {
+	for i, clause := range v.written.Logic {
 		if clause.Label == "state" {
+			if slices.ContainsFunc(v.written.Logic[:i], func(other *syntax.Logic) bool { return other.Label == "state" }) {
+				s.errorf(clause.Pos, "duplicate-name", "there is already a state clause").Hint("put all the declarations in one pair of braces")
+			}
 			if v.node.State = append(v.node.State, v.clause(s, clause)...); !onlyDeclarations(v.node.State) {
 				s.errorf(clause.Pos, "misplaced", "a state clause can only declare variables")
 			}

@@ -155,11 +155,11 @@ func (s *scope) curlyLiteral(e *syntax.CurlyLiteral) *code.Expr {
 		for i := range keys {
 			args = append(args, keys[i], values[i])
 		}
-		return s.node(code.Map, "", schema.MapOf(keyType, valueType), e.Pos, args...)
+		return s.node(code.Map, "", schema.MapOf(keyType, valueType), e.Pos, inKeyOrder(args, 2)...)
 	}
 	if name, _ := attributeAssignment(e.Elements[0]); name == nil {
 		elements, t := s.elements(e.Elements, "elements of a set")
-		return s.node(code.Set, "", schema.SetOf(t), e.Pos, elements...)
+		return s.node(code.Set, "", schema.SetOf(t), e.Pos, inKeyOrder(elements, 1)...)
 	}
 	var attributes []schema.Attribute
 	var values []*code.Expr

@@ -9,24 +9,17 @@ import (
 // Whether it may have ports at all is for the target to say.
 func (c *Checker) Main(def project.Def) *Instance {
 	in := c.newInstance(def, "", nil)
-	whole, named := true, map[string]bool{}
-	for side, ports := range [][]*syntax.Port{def.Composite.Inputs, def.Composite.Outputs} {
-		for _, p := range ports {
-			name := p.Name.Name
-			switch {
-			case named[name]:
-				in.scope.errorf(p.Name.Pos, "duplicate-name", "there are two ports named `%s`", name)
-				whole = false
-			case side == 0 && p.Type == nil:
-				in.scope.errorf(p.Name.Pos, "not-main", "`%s` cannot be a main composite, because nothing gives its port `%s` a type", def.Composite.Name.Name, name).
-					Hint("with --target module or hyperion a main composite may have ports; declare this one as `input stream<TYPE> " + name + "`")
-				whole = false
-			case side == 0:
-				in.streams[name] = &Stream{Name: name, written: p.Type, scope: in.scope}
-				in.scope.declareEnums(in.names, p.Type)
-			}
-			named[name] = true
+	whole := in.scope.requireDistinctPorts(def.Composite)
+	for _, p := range def.Composite.Inputs {
+		name := p.Name.Name
+		if p.Type == nil {
+			in.scope.errorf(p.Name.Pos, "not-main", "`%s` cannot be a main composite, because nothing gives its port `%s` a type", def.Composite.Name.Name, name).
+				Hint("with --target module or hyperion a main composite may have ports; declare this one as `input stream<TYPE> " + name + "`")
+			whole = false
+			continue
 		}
+		in.streams[name] = &Stream{Name: name, written: p.Type, scope: in.scope}
+		in.scope.declareEnums(in.names, p.Type)
 	}
 	if !whole {
 		return nil

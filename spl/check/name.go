@@ -17,6 +17,9 @@ func (s *scope) name(e *syntax.Name) *code.Expr {
 		return s.symbol(e.String(), e.Pos)
 	}
 	if s.operator != nil && e.Namespace == "" {
+		if found := s.outputAsValue(e); found != nil {
+			return found
+		}
 		for _, p := range s.operator.inputs {
 			if p.Type.Kind == schema.Invalid {
 				return invalid()

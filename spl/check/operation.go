@@ -28,6 +28,8 @@ func (s *scope) postfix(e *syntax.Postfix) *code.Expr {
 	operand := s.value(e.Operand)
 	optional := operand.Type.Kind == schema.Optional
 	switch {
+	case operand.Type.Kind == schema.Null && !s.requireTypedNulls(operand):
+		return invalid()
 	case anyInvalid(operand), e.Op == "!" && !optional:
 		return operand
 	case e.Op == "!":
@@ -35,7 +37,7 @@ func (s *scope) postfix(e *syntax.Postfix) *code.Expr {
 	case e.Op == "??" && optional:
 		return s.node(code.IsPresent, "", booleanType, e.Pos, operand)
 	case e.Op == "??":
-		return s.literal(booleanType, operand.Type.Kind != schema.Null, e.Pos)
+		return s.literal(booleanType, true, e.Pos)
 	}
 	return s.step(code.PostStep, e.Op, operand, e.Pos)
 }
@@ -82,6 +84,9 @@ func (s *scope) infix(e *syntax.Infix) *code.Expr {
 }
 
 func (s *scope) orElse(optional, fallback *code.Expr, e *syntax.Infix) *code.Expr {
+	if optional.Type.Kind == schema.Null && !s.requireTypedNulls(optional) {
+		return invalid()
+	}
 	if optional.Type.Kind != schema.Optional {
 		s.warnf(e.Pos, "ibm-slip", "the left side of `?:` is not optional, so on IBM Streams the result is always the right side, and so it is here")
 		return fallback

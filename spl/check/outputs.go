@@ -17,6 +17,7 @@ func (v *invocation) outputs() {
 	for _, output := range v.node.Outputs {
 		output.Assignments = make([]*code.Expr, len(output.Type.Attributes))
 	}
+	assigned := map[int]bool{}
 	for _, clause := range v.written.Output {
 		switch i := v.portIndex(clause.Port.Name, false); {
 		case mode == toolkit.NoAssignment || mode == toolkit.Forwarded:
@@ -25,7 +26,10 @@ func (v *invocation) outputs() {
 			v.noSuchPort(clause.Port, false)
 		case mode == toolkit.FirstFromInputs && i > 0:
 			v.scope.errorf(clause.Port.Pos, "misplaced", "only the first output of `%s` takes an output clause", v.name())
+		case assigned[i]:
+			v.scope.errorf(clause.Port.Pos, "duplicate-name", "`%s` has its assignments already", clause.Port.Name).Hint("separate them with `,`")
 		default:
+			assigned[i] = true
 			v.assign(v.node.Outputs[i], clause.Assignments)
 		}
 	}

@@ -167,6 +167,9 @@ func (s *scope) settings(written []*syntax.Setting) pipes.Properties {
 			s.errorf(setting.Name.Pos, "unknown-config", "there is no config option `%s`", setting.Name.Name).
 				Hint(diag.Suggest(setting.Name.Name, "options", configLabels))
 		}
+		if setting.Name.Name == "threadedPort" {
+			s.checkQueues(setting)
+		}
 		if setting.Name.Name == "checkpoint" || setting.Name.Name == "applicationScope" {
 			settings = append(settings, s.freeProperty(setting.Name, setting.Values...))
 		}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/spl2js/spl2js/pipes/code"
@@ -13,8 +14,8 @@ func (s *scope) settle(e *code.Expr) *code.Expr {
 	case e == nil:
 	case e.Op == code.Literal:
 		return s.settleLiteral(e)
-	case !e.Constant || e.Op == code.List || e.Op == code.Set || e.Op == code.Map || e.Op == code.Tuple ||
-		e.Op == code.Cast && e.Type.Kind == schema.Optional && e.Type.Elem == e.Args[0].Type:
+	case e.Op == code.Rounded:
+	case !e.Constant || isConstruction(e) || e.Contains(isLeftToRun):
 		for i, arg := range e.Args {
 			e.Args[i] = s.settle(arg)
 		}
@@ -23,11 +24,41 @@ func (s *scope) settle(e *code.Expr) *code.Expr {
 			s.Diags.Warnf(e.Pos, "ibm-slip", "on IBM Streams a constant timestamp in a function loses its machine id, and so it does here")
 		}
 		e.Args[2] = code.Const(int32Type, int64(0))
-	case e.Op != code.Default && e.Op != code.Rounded && e.Type.Holds(schema.Float32, schema.Float64, schema.Complex32, schema.Complex64,
+	case e.Op == code.Builtin && e.Type.Kind == schema.Set, e.Op != code.Default && e.Type.Holds(schema.Float32, schema.Float64, schema.Complex32, schema.Complex64,
 		schema.Decimal32, schema.Decimal64, schema.Decimal128):
 		return &code.Expr{Op: code.Rounded, Type: e.Type, Pos: e.Pos, Args: []*code.Expr{e}, Constant: true}
 	}
 	return e
+}
+
+// isLeftToRun reports whether IBM's compiler leaves an operation on constants to the running
+// program. Its operands are then cut, and its result is not.
+func isLeftToRun(e *code.Expr) bool {
+	switch {
+	case isConstruction(e):
+		return false
+	case e.Op == code.Cast:
+		return !isFoldedCast(e.Args[0].Type, e.Type)
+	}
+	return slices.ContainsFunc(e.Args, func(arg *code.Expr) bool { return arg != nil && !isFoldedType(arg.Type) })
+}
+
+func isFoldedType(t *schema.Type) bool {
+	return isFoldedScalar(t) || t.Is(schema.List, schema.Set) && t.Bound == 0 && t.Elem.Kind != schema.Enum && isFoldedScalar(t.Elem)
+}
+
+func isFoldedScalar(t *schema.Type) bool {
+	return t.IsPrimitive() && t.Kind != schema.Blob && t.Bound == 0
+}
+
+func isFoldedCast(from, to *schema.Type) bool {
+	switch {
+	case from == rstringType || to == rstringType:
+		return isFoldedScalar(from) && isFoldedScalar(to)
+	case to.IsComplex():
+		return from.Kind == schema.List
+	}
+	return (from.IsIntegral() || from.IsFloat() || from.Kind == schema.Enum) && (to.IsIntegral() || to.IsFloat())
 }
 
 func (s *scope) settleLiteral(e *code.Expr) *code.Expr {

@@ -29,6 +29,9 @@ func (v *invocation) windows() {
 		if p == nil {
 			return
 		}
+		if p.Window != nil {
+			v.scope.errorf(written.Name.Pos, "duplicate-name", "`%s` has a window already", p.Name)
+		}
 		p.Window = v.window(p, written)
 	}
 	for i, p := range v.inputs {

@@ -155,8 +155,12 @@ func skipDefinition(tokens *lexer.PeekingLexer, slip Pos) {
 		if token.Pos.Offset >= slip.Offset && token.Pos.Line > previous.Pos.Line && (previous.Value == "}" || previous.Value == ";") {
 			outdented := token.Pos.Column <= first.Pos.Column
 			switch token.Value {
-			case "composite", "public", "stateful", "void":
+			case "composite", "public", "stateful":
 				return
+			case "void":
+				if outdented || depth <= 0 {
+					return
+				}
 			case "type":
 				if outdented && depth <= 0 {
 					return
