@@ -88,20 +88,17 @@ func (c *Codec) read(t *schema.Type, input js.Expr) js.Expr {
 }
 
 // asWritten gives what a value becomes when IBM's compiler writes it as text and reads it back.
+// It does so for scalars, and lists and sets of them, and writes a set sorted.
 func (c *Codec) asWritten(t *schema.Type, args []js.Expr) js.Expr {
 	switch value := args[0]; {
+	case t.Kind == schema.Set && t.Elem.IsOrdered():
+		return c.Collect(t, js.F("[...$0].sort($1).map($2)", c.Elements(t, value), c.Func("compare", t.Elem), c.Func("asWritten", t.Elem)))
 	case !t.Holds(schema.Float32, schema.Float64, schema.Complex32, schema.Complex64, schema.Decimal32, schema.Decimal64, schema.Decimal128):
 		return value
 	case t.Kind == schema.Float32:
 		return js.F("Math.fround(@float.toDigits($0, 6))", value)
 	case t.Kind == schema.Float64:
 		return js.F("@float.toDigits($0, 15)", value)
-	case t.Kind == schema.Optional:
-		return js.F("@optional.map($0, $1)", value, c.Func("asWritten", t.Elem))
-	case t.Kind == schema.Tuple:
-		return Tuple(t, eachAttribute(t, func(a schema.Attribute) js.Expr { return c.Apply("asWritten", a.Type, js.Property(value, a.Name)) }))
-	case t.Kind == schema.Map:
-		return c.Collect(t, c.mapEntries(t, value, c.Func("asWritten", t.Key), c.Func("asWritten", t.Elem)))
 	case t.IsCollection():
 		return c.Collect(t, js.F("$0.map($1)", c.Elements(t, value), c.Func("asWritten", t.Elem)))
 	}

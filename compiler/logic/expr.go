@@ -27,11 +27,26 @@ func (b *Body) Expr(e *code.Expr) js.Expr {
 
 // isWorthHoisting reports whether e is a constant that takes work to make, and cannot fail.
 func isWorthHoisting(e *code.Expr) bool {
-	return e.Constant && (e.Type.IsCollection() && len(e.Args) > 0 || e.Op == code.Rounded) &&
-		!e.Contains(func(part *code.Expr) bool {
-			return part.Op == code.Index || part.Op == code.Slice || part.Op == code.Unwrap || part.Op == code.Mapped ||
-				part.Op == code.Builtin && !part.Type.IsFloat() || part.Op == code.Cast && part.Args[0].Type.IsString()
-		})
+	return e.Constant && (e.Type.IsCollection() && len(e.Args) > 0 || e.Op == code.Rounded) && !e.Contains(mayFail)
+}
+
+func mayFail(e *code.Expr) bool {
+	switch e.Op {
+	case code.Index, code.Slice, code.Unwrap, code.Mapped:
+		return true
+	case code.Builtin:
+		return !e.Type.IsFloat() || e.Name == "spl.math::kthelem"
+	case code.Binary:
+		return e.Type.IsIntegral() && (e.Name == "/" || e.Name == "%")
+	case code.Cast:
+		from := e.Args[0]
+		if e.Type.IsComplex() && from.Type.Kind == schema.List {
+			return from.Op != code.List || len(from.Args) != 2
+		}
+		onlyBound := from.Type.WithBound(e.Type.Bound) == e.Type
+		return !onlyBound && (from.Type.Holds(schema.Rstring, schema.Ustring) || e.Type.Holds(schema.Enum))
+	}
+	return false
 }
 
 func (b *Body) substitute(e *code.Expr) (js.Expr, bool) {
@@ -124,9 +139,11 @@ func (b *Body) holder(e *code.Expr) js.Expr {
 // construct writes a literal whose parts may be changed to the given number of levels.
 func (b *Body) construct(e *code.Expr, levels int) js.Expr {
 	var parts []js.Expr
+	computedKeys := false
 	for i := 0; i < len(e.Args); i++ {
 		switch e.Op {
 		case code.Map:
+			computedKeys = computedKeys || e.Args[i].Op != code.Literal
 			parts = append(parts, js.Array(b.Kept(e.Args[i]), b.Owned(e.Args[i+1], levels)))
 			i++
 		case code.Set:
@@ -137,6 +154,9 @@ func (b *Body) construct(e *code.Expr, levels int) js.Expr {
 	}
 	if e.Op == code.Tuple {
 		return codec.Tuple(e.Type, parts)
+	}
+	if computedKeys && len(parts) > 1 {
+		return b.Program.Collect(e.Type, js.F("@entries.firstOfEachKey($0, $1)", js.Array(parts...), b.Program.Func("key", e.Type.Key)))
 	}
 	return b.Program.Collection(e.Type, parts)
 }

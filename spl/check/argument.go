@@ -148,3 +148,13 @@ func (s *scope) functionArgument(written *syntax.Name) (*syntax.Name, []*scope) 
 	}
 	return name, homes
 }
+
+// checkLiteralArgument checks the type of an argument that means the same everywhere, even if nothing uses it.
+func (in *Instance) checkLiteralArgument(formal *syntax.Formal) {
+	if actual := in.arguments[formal.Name].actual; formal.Type != nil && actual != nil && len(actual.Values) == 1 {
+		switch actual.Values[0].(type) {
+		case *syntax.Number, *syntax.String, *syntax.Word:
+			in.scope.valueArgument(&syntax.Name{At: syntax.At{Pos: formal.Pos}, Name: formal.Name})
+		}
+	}
+}

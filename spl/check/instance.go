@@ -138,6 +138,9 @@ func (in *Instance) bind(caller *Instance, given []*syntax.Argument, pos syntax.
 			}
 		}
 	}
+	for _, formal := range in.Def.Composite.Formals {
+		in.checkLiteralArgument(formal)
+	}
 }
 
 func (s *scope) noSuchParameter(operator string, name syntax.Ident, names []string) {

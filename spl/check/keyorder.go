@@ -26,11 +26,15 @@ func inKeyOrder(parts []*code.Expr, width int) []*code.Expr {
 	}
 	var placed [][]*code.Expr
 	for _, entry := range entries {
-		i := slices.IndexFunc(placed, func(other []*code.Expr) bool { return staysBehind(other[0], entry[0]) })
-		if i < 0 {
-			i = len(placed)
+		i := slices.IndexFunc(placed, func(other []*code.Expr) bool { return sameKey(other[0], entry[0]) || staysBehind(other[0], entry[0]) })
+		switch {
+		case i < 0:
+			placed = append(placed, entry)
+		case sameKey(placed[i][0], entry[0]):
+			placed[i] = entry
+		default:
+			placed = slices.Insert(placed, i, entry)
 		}
-		placed = slices.Insert(placed, i, entry)
 	}
 	return slices.Concat(placed...)
 }
@@ -54,13 +58,19 @@ func staysBehind(earlier, key *code.Expr) bool {
 	case isSortable(earlier) && isSortable(key):
 		return compareKeys(earlier, key) > 0
 	case isConstruction(earlier) && earlier.Op == key.Op:
-		return len(earlier.Args) >= len(key.Args) && !sameLiteral(earlier, key)
+		return len(earlier.Args) >= len(key.Args)
 	}
 	return false
 }
 
-func sameLiteral(a, b *code.Expr) bool {
-	return a.Op == b.Op && (a.Op == code.Literal || isConstruction(a)) && a.Value == b.Value && slices.EqualFunc(a.Args, b.Args, sameLiteral)
+// sameKey reports whether two keys are written alike, so that the later replaces the earlier.
+// Of keys that only turn out equal when the program runs, the first stays.
+func sameKey(a, b *code.Expr) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Op == b.Op && a.Type == b.Type && a.Name == b.Name && a.Value == b.Value && a.Var == b.Var && a.Func == b.Func &&
+		a.Number == b.Number && slices.EqualFunc(a.Args, b.Args, sameKey)
 }
 
 func isConstruction(e *code.Expr) bool {
