@@ -57,6 +57,7 @@ type compilation struct {
 	pending []func()
 	// recovery is nil unless the application takes checkpoints.
 	recovery *recovery
+	holding  holding
 }
 
 // Compile compiles a graph that was built without errors. The result is whole only if it reports none.

@@ -38,6 +38,7 @@ func (op *Operator) hasLogic() bool {
 
 func (op *Operator) lock(guarded []*js.Routine) {
 	lock := op.Const("lock", js.F("app.lock()"))
+	op.holdsUnderLock(lock)
 	for _, entry := range guarded {
 		entry.Lock = lock
 		entry.MayWait()

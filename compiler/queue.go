@@ -32,6 +32,7 @@ func (op *Operator) Queue(o QueueOptions) *Queue {
 	q := &Queue{items: op.State(hint, js.F("@fifo.create()")), capacity: o.Capacity}
 	op.tasks++
 	op.queues = true
+	op.holds("@holding.passage", EveryPort, js.F("@fifo.toArray($0)", q.items))
 	drain := op.Func(js.Camel("drain", word), nil, func(b *Body, _ []js.Expr) { q.writeDrain(b, o) })
 	drain.MayWait()
 	op.resumes = append(op.resumes, func(w *js.Writer) {

@@ -58,6 +58,7 @@ func sendOut(op *compiler.Operator, template string, options []js.Field) {
 }
 
 func inbox(op *compiler.Operator) *compiler.Queue {
+	op.Acknowledges(js.F("@holding.IMPORTS"))
 	return op.Queue(compiler.QueueOptions{Capacity: bufferSize(op, "bufferCapacity"), Room: op.Signal("room")})
 }
 

@@ -77,7 +77,19 @@ func synchronize(op *compiler.Operator, emit func(b *compiler.Body, heads js.Exp
 		if capacity.Text != "" {
 			b.Line("$0.notify()", room)
 		}
+		if !op.IsAcknowledged(compiler.EveryPort) {
+			emit(b, params[0])
+			return
+		}
+		// The task that releases the tuples may have to wait with them.
+		leaving := op.Const("leaving", js.F("new Set()"))
+		op.Holds(compiler.EveryPort, js.F("[...@lanes.tuples($0), ...$1].flat()", lanes, leaving))
+		b.Line("$0.add($1)", leaving, params[0])
+		b.Open("try")
 		emit(b, params[0])
+		b.Next("finally")
+		b.Line("$0.delete($1)", leaving, params[0])
+		b.Close()
 	})
 	for port := range op.Inputs {
 		op.OnTuple(port, func(b *compiler.Body, tuple js.Expr) {

@@ -1,5 +1,5 @@
 // The queues of a Barrier or a Pair: one lane for each input port.
-import { create as createFifo, push, shift, size } from "./fifo.mjs";
+import { create as createFifo, push, shift, size, toArray } from "./fifo.mjs";
 
 /** @import { Fifo } from "./fifo.mjs" */
 /** @typedef {Fifo<object>[]} Lanes */
@@ -44,4 +44,9 @@ export function addByKey(partitions, key, ports, port, tuple) {
  */
 export function waiting(lanes, port) {
   return lanes ? size(lanes[port]) : 0;
+}
+
+/** @param {Lanes | Map<unknown, Lanes>} lanes */
+export function tuples(lanes) {
+  return [...lanes.values()].flat().flatMap((lane) => toArray(lane));
 }

@@ -75,7 +75,7 @@ const imported = new Directory();
 export function exportStream(app, operator, { scope, schema, producers, allowFilter = true, streamId, properties = {}, types = {} }) {
   const offer = { application: app.definition.name, scope, schema, allowFilter, streamId, properties };
   if (streamId === undefined) exported.add(app, operator, producers, { offer, types });
-  return brokerOf(app).publish(offer);
+  return brokerOf(app).publish(offer, operator.name);
 }
 
 /**
@@ -89,6 +89,9 @@ export function importStream(app, operator, deliver, { scope, schema, types, con
   const end = { types, byId: streamId !== undefined, subscription: required(operator, "subscription", subscription), filter: required(operator, "filter", filter, types) };
   imported.add(app, operator, consumers, end);
   listen(app, {
+    name: operator.name,
+    scope,
+    schema,
     wants: (offer) =>
       offer.scope === scope && offer.schema === schema && offer.streamId === streamId && (offer.allowFilter || !end.filter) &&
       (end.byId ? offer.application === applicationName : (end.subscription?.test(offer.properties) ?? false)),

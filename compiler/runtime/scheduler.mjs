@@ -253,12 +253,18 @@ export class Lock {
   /** @type {Task | undefined} */
   #holder;
   #depth = 0;
+  #handovers = 0;
   /** @type {{ task: Task, turn: Signal }[]} */
   #queue = [];
 
   /** @param {Scheduler} scheduler */
   constructor(scheduler) {
     this.scheduler = scheduler;
+  }
+
+  /** A number that stands for the present holder's stay, if there is one. */
+  get tenure() {
+    return this.#holder ? [this.#handovers] : [];
   }
 
   /** @returns {Waiting} */
@@ -278,6 +284,7 @@ export class Lock {
   release() {
     /** @type {Task} */ (this.#holder).locks--;
     if (--this.#depth > 0) return;
+    this.#handovers++;
     const next = this.#queue.shift();
     this.#holder = next?.task;
     next?.turn.notify();

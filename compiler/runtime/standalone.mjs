@@ -47,7 +47,7 @@ export function isEntryPoint(url) {
  * @param {Clock} clock
  */
 export async function launch(url, definition, args, clock) {
-  const { programs, killAfter, directory, ...settings } = await readCommandLine(args, { url, definition });
+  const { programs, killAfter, directory, route, ...settings } = await readCommandLine(args, { url, definition });
   // The operator's frame must be on the stack that a failure reports.
   Error.stackTraceLimit = 200;
   /** @type {Application[]} */
@@ -55,7 +55,9 @@ export async function launch(url, definition, args, clock) {
   for (const program of programs) {
     const data = resolve(directory ?? dataDirectory(program.url, program.definition.dataDirectories));
     const host = { ...createHost(data), ...settings, dataDirectory: data, url: program.url, clock, environment: process.env };
-    apps.push(new Application(program.definition, host, apps[0]));
+    const app = new Application(program.definition, host, apps[0]);
+    route?.(app);
+    apps.push(app);
   }
   const stop = () => apps.forEach((app) => app.stop());
   stopOnSignal(() => apps.forEach((app) => app.interrupt()));
@@ -115,6 +117,7 @@ async function readCommandLine(args, program) {
         "log-to-stderr": { type: "boolean", short: "c" },
         with: { type: "string", multiple: true, default: [] },
         threads: { type: "string", default: "auto" },
+        kafka: { type: "string" },
         help: { type: "boolean", short: "h" },
       },
     });
@@ -131,6 +134,7 @@ async function readCommandLine(args, program) {
       programs,
       killAfter,
       threads: flags.threads,
+      route: flags.kafka === undefined ? undefined : await routeOverKafka(flags.kafka),
       directory: flags["data-directory"],
       values: readValues(positionals, programs),
       logLevel: readLevel("-l", flags["log-level"], LOG_LEVELS),
@@ -156,6 +160,21 @@ async function load(file, others) {
     throw new Error(`--with: ${file} is not an application of the same output folder; convert them together, with one \`spl2js build\``);
   }
   return { url, definition: application };
+}
+
+/**
+ * The module is written only for applications that link, and its packages are installed only by those who want them.
+ * @param {string} cluster
+ * @returns {Promise<(app: Application) => void>}
+ */
+async function routeOverKafka(cluster) {
+  const module = new URL("kafkaLinks.mjs", import.meta.url);
+  if (!existsSync(module)) throw new Error("--kafka: the application exports and imports no streams");
+  const links = await import(module.href).catch((error) => {
+    if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
+    throw new Error(`--kafka needs a Kafka client: run \`npm install\` in ${fileURLToPath(new URL(".", module))}`);
+  });
+  return links.router(cluster);
 }
 
 /**
@@ -207,6 +226,7 @@ function usage({ name, submissions = [] }) {
     "  -c, --log-to-stderr       no effect: logs and traces always go to standard error",
     "      --threads WHEN        move parallel work to worker threads: auto (when it pays; the default), off, or after:N tuples",
     "      --with APP.mjs        run another application too, and link their exported and imported streams",
+    "      --kafka CLUSTER       link those streams through Kafka: host:port, or a file of client properties",
     ...(values.size > 0 ? ["Submission-time values:", ...values] : []),
   ].join("\n");
 }

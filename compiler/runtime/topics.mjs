@@ -56,6 +56,9 @@ export function subscribe(app, operator, deliver, { scope, schema, topic, class:
   const filter = required(operator, "remoteFilter", remoteFilter, types);
   const { index, count } = operator.channel;
   listen(app, {
+    name: operator.name,
+    scope,
+    schema,
     wants: ({ properties, ...offer }) =>
       offer.scope === scope && offer.schema === schema &&
       properties.__spl_exportType === exportType(javaClass) && (properties.__spl_class ?? "") === (javaClass ?? "") &&

@@ -2,6 +2,7 @@ package target
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/spl2js/spl2js/compiler/runtime"
 )
@@ -13,6 +14,12 @@ const runtimeFolder = "runtime/"
 func Support(modules []string) map[string][]byte {
 	closure, packages := runtime.Closure(modules)
 	files := map[string][]byte{}
+	has := func(name string) bool { return slices.Contains(closure, runtime.Find(name)) }
+	if has("standalone") && has("broker") {
+		// Only a flag at run time loads these, so their packages are pinned apart.
+		links, optional := runtime.Closure([]string{"kafkaLinks"})
+		closure, files[runtimeFolder+"package.json"] = append(closure, links...), manifest(optional)
+	}
 	for _, module := range closure {
 		files[runtimeFolder+module.Name+".mjs"] = []byte(module.Text)
 		for name, text := range module.Companions() {

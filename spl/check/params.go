@@ -39,6 +39,10 @@ func (v *invocation) params() {
 	if v.model == nil || misspelt {
 		return
 	}
+	if pos := v.written.Operator.Pos; v.model.Located {
+		folder := []*code.Expr{s.folderValue("getApplicationDir", pos)}
+		v.node.Params = append(v.node.Params, &pipes.Property{Name: "applicationDir", Pos: s.file.At(pos), Values: folder})
+	}
 	for _, param := range v.model.Params {
 		if param.Required && !given[param.Name] {
 			s.errorf(v.written.Operator.Pos, "missing-parameter", "`%s` needs the parameter `%s`", v.name(), param.Name)

@@ -38,6 +38,7 @@ func (w *Window) panes() js.Expr {
 		}
 		time := w.op.EventTime(w.port)
 		w.store = w.op.State(w.hint("panes"), js.F("@panes.create($0, $1, $2)", js.Object(lengths...), time.Tick, js.Bool(time.IsTimestamp())))
+		w.declareHolder()
 	}
 	return w.store
 }

@@ -103,6 +103,7 @@ func New(op *compiler.Operator, port int, client Client) *Window {
 		return w
 	}
 	w.declareStore()
+	w.declareHolder()
 	if w.Kind == "tumbling" {
 		w.declareTumbling()
 	} else {
@@ -110,6 +111,8 @@ func New(op *compiler.Operator, port int, client Client) *Window {
 	}
 	return w
 }
+
+func (w *Window) declareHolder() { w.op.Holds(w.port, js.F("@holding.inWindow($0)", w.store)) }
 
 func (w *Window) check() bool {
 	op, name := w.op, w.client.PartitionBy

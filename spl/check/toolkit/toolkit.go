@@ -23,6 +23,8 @@ type Operator struct {
 	Params     []Param
 	// Functions are the prototypes of the output functions.
 	Functions []string
+	// Located operators find files from the application's folder, which they get as the parameter applicationDir.
+	Located bool
 }
 
 // Ports is how many ports there may be. A Max of Any sets no limit.
