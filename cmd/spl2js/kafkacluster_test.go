@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -17,6 +18,9 @@ import (
 	"testing"
 	"time"
 )
+
+// patience ends a test that is stuck.
+const patience = 25 * time.Second
 
 // kafkaLab has the applications of testdata/kafka, converted and installed, and the program that fakes a cluster.
 type kafkaLab struct{ out, broker string }
@@ -75,12 +79,14 @@ func (lab kafkaLab) start(t *testing.T, folder, name string, args ...string) *ru
 		}
 		return nil
 	})
-	r := &running{Cmd: exec.Command("node", append([]string{module, "-d", folder}, args...)...)}
+	limit, cancel := context.WithTimeout(t.Context(), patience)
+	t.Cleanup(cancel)
+	r := &running{Cmd: exec.CommandContext(limit, "node", append([]string{module, "-d", folder}, args...)...)}
 	r.Env, r.Stdout, r.Stderr = append(os.Environ(), "SPL_APP_CONFIG_DIR="+folder), &r.stdout, &r.stderr
 	if err := r.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _, _ = r.Process.Kill(), r.Wait() })
+	t.Cleanup(func() { _ = r.Wait() })
 	return r
 }
 
@@ -97,7 +103,7 @@ func (r *running) terminate() result {
 // until waits for something that the application is to bring about.
 func (r *running) until(t *testing.T, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !happened(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !happened(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("waited in vain for %s\n%s\n%s", what, r.stdout.String(), r.stderr.String())
 		}

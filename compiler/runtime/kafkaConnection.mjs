@@ -1,4 +1,5 @@
 // How a Kafka client reaches its brokers, and what is said when it cannot.
+import { isIP } from "node:net";
 import { getSystemErrorMap } from "node:util";
 import jks from "jks-js";
 import { SplError, uncatchable } from "./errors.mjs";
@@ -19,14 +20,15 @@ export const RETRY_DELAY = 250;
 export function clientOptions(properties) {
   const protocol = properties.word("security.protocol", "PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL");
   const timeout = properties.number("request.timeout.ms", 30_000);
+  const bootstrapBrokers = brokers(properties);
   return {
     clientId: (properties.text("client.id") ?? properties.owner).replaceAll(/\s/g, "_"),
-    bootstrapBrokers: brokers(properties),
+    bootstrapBrokers,
     retries: 0,
     timeout,
     requestTimeout: timeout,
     autocreateTopics: properties.word("allow.auto.create.topics", "true", "false") === "true",
-    ...(protocol.endsWith("SSL") && { tls: tlsOptions(properties), tlsServerName: true }),
+    ...(protocol.endsWith("SSL") && { tls: tlsOptions(properties), tlsServerName: bootstrapBrokers.every(({ host }) => !isIP(host)) }),
     ...(protocol.startsWith("SASL") && { sasl: saslOptions(properties) }),
   };
 }
