@@ -13,7 +13,7 @@ func TestKafka(t *testing.T) {
 	lab := newKafkaLab(t)
 	for name, test := range map[string]func(*testing.T){
 		"killed copy": lab.testKilledCopy, "outage": lab.testOutage, "start positions": lab.testStartPositions,
-		"links": lab.testLinks, "security": lab.testSecurity,
+		"links": lab.testLinks, "security": lab.testSecurity, "consistent region": lab.testConsistentRegion,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -80,6 +80,22 @@ func (lab kafkaLab) testKilledCopy(t *testing.T) {
 	}
 	survivor.until(t, fmt.Sprintf("all %d messages", count), holdsNumbers(folder, count, "survivor", "victim"))
 	survivor.terminate().requireStatus(t, 0)
+}
+
+func (lab kafkaLab) testConsistentRegion(t *testing.T) {
+	servers, _ := lab.cluster(t, "numbers")
+	folder := kafkaConfiguration(t, servers)
+	lab.start(t, folder, "Fill", "count=600").wait().requireStatus(t, 0)
+	first := lab.start(t, folder, "Consistent")
+	first.until(t, "some output", func() bool { return len(shared(folder, "once")) >= 200 })
+	_ = first.Process.Kill()
+	first.wait()
+	second := lab.start(t, folder, "Consistent")
+	second.until(t, "the rest", holdsNumbers(folder, 600, "once"))
+	requireContains(t, second.terminate().requireStatus(t, 0).stderr, "resuming from checkpoint")
+	if text := readFile(t, folder, "once"); strings.Count(text, "\n") != 600 || !strings.HasSuffix(text, ",600\n") {
+		t.Errorf("want each message once, and counted once, got:\n%s", text)
+	}
 }
 
 func (lab kafkaLab) testOutage(t *testing.T) {
@@ -156,10 +172,10 @@ func (lab kafkaLab) testSecurity(t *testing.T) {
 		return lab.start(t, tree(t, map[string]string{"eventstreams.properties": credentials + "\n" + trust}), "Cloud")
 	}
 	trust := "ssl.truststore.type=PEM\nssl.truststore.location=" + filepath.Join(keys, "trusted.pem")
-	good, stranger := start(`se\\"cret`, trust), start(`se\\"cret`, "")
+	good, stranger, impostor := start(`se\\"cret`, trust), start(`se\\"cret`, ""), start("wrong", trust)
 	if said := good.requireLines(t, `Echo.Printer {message="hello"}`).stderr; said != "" {
 		t.Error(said)
 	}
 	requireContains(t, stranger.wait().requireStatus(t, 1).stderr, "Kafka at "+servers+": self-signed certificate")
-	requireContains(t, start("wrong", trust).wait().requireStatus(t, 1).stderr, "Kafka at "+servers, "SASL")
+	impostor.until(t, "a warning", func() bool { return strings.Contains(impostor.stderr.String(), "check security.protocol and the password") })
 }

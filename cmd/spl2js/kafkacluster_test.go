@@ -20,7 +20,7 @@ import (
 )
 
 // patience ends a test that is stuck.
-const patience = 25 * time.Second
+const patience = time.Minute
 
 // kafkaLab has the applications of testdata/kafka, converted and installed, and the program that fakes a cluster.
 type kafkaLab struct{ out, broker string }

@@ -121,15 +121,21 @@ func (toolkit kafkaToolkit) consumer(op *compiler.Operator) {
 	if position := op.Word("startPosition", "Default"); position != "Default" {
 		options = append(options, option("startPosition", js.Quote(position)))
 	}
-	op.Param("triggerCount")
+	if e := op.Param("triggerCount"); e != nil && !op.InConsistentRegion() {
+		op.Warnf(e.Pos, "unused-parameter", "`triggerCount` has no effect outside a consistent region")
+	}
 	op.Acknowledges(js.Quote(op.Name))
 	consumer := op.Const("consumer", js.F("@kafkaReading.consumer(app, $0, $1)", op.Record(), js.Object(options...)))
+	op.Keep(consumer)
+	op.Rewinds()
 	op.Task("read", func(b *compiler.Body) {
 		record := b.Const("record", js.Property(consumer, "record"))
 		b.Open("while ($0)", b.Wait(js.F("$0.poll()", consumer)))
 		b.Open("while ($0.advance())", consumer)
-		b.Submit(0, kafkaTuple(op, toolkit.fields(), attributes, record))
+		// Advancing counts the last message as submitted, so this is where the position is exact.
+		b.BetweenTuples()
 		b.GiveWay()
+		b.Submit(0, kafkaTuple(op, toolkit.fields(), attributes, record))
 		b.Close()
 		b.Close()
 	})
@@ -217,6 +223,7 @@ func (toolkit kafkaToolkit) producer(op *compiler.Operator) {
 		options = append(options, option("report", kafkaReport(op, outcomes)))
 	}
 	producer := op.Const("producer", js.F("@kafkaWriting.producer(app, $0, $1)", op.Record(), js.Object(options...)))
+	op.Keep(producer)
 	op.HoldFinal()
 	op.OnTuple(0, func(b *compiler.Body, tuple js.Expr) {
 		var parts []js.Field
@@ -236,7 +243,7 @@ func (toolkit kafkaToolkit) producer(op *compiler.Operator) {
 	})
 	if outcomes != nil {
 		op.OnFinalMarker(0, func(b *compiler.Body) {
-			b.Do(b.Wait(js.F("$0.drain()", producer)))
+			b.Do(b.Wait(js.F("$0.finish()", producer)))
 			outcomes.Put(b, compiler.FinalMarker)
 		})
 	}

@@ -35,6 +35,9 @@ func linkOptions(op *compiler.Operator, t *schema.Type, names ...string) []js.Fi
 		scope = op.Setup.Expr(configured)
 	}
 	fields := []js.Field{{Name: "scope", Value: scope}, {Name: "schema", Value: js.Quote(t.String())}}
+	if shapes := op.Codec.Shapes(t); shapes != nil {
+		fields = append(fields, js.Field{Name: "shapes", Value: js.Array(shapes...)})
+	}
 	for _, name := range names {
 		if e := op.Param(name); e != nil {
 			fields = append(fields, js.Field{Name: name, Value: op.Setup.Kept(e)})

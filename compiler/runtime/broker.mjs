@@ -14,17 +14,19 @@
  * @property {Record<string, any>} properties
  */
 /**
+ * One end of a link. Only ends of the same scope and schema meet.
+ * @typedef {{ name: string, scope: string, schema: string, shapes?: object[] }} End The shapes are for a Packer.
+ */
+/**
  * @typedef {object} Subscriber
- * @property {string} name That of its operator.
- * @property {string} scope
- * @property {string} schema It wants no stream of another scope or schema.
+ * @property {End} end
  * @property {(offer: Offer) => boolean} wants
  * @property {(item: Item, offer: Offer) => Waiting} receive It waits while the subscriber has no room.
  */
 /**
  * A Host may have a `broker` of its own. Without one, streams link the applications of one process.
  * @typedef {object} Broker
- * @property {(offer: Offer, operator: string) => (item: Item) => Waiting} publish Gives the function that sends.
+ * @property {(offer: Offer, end: End) => (item: Item) => Waiting} publish Gives the function that sends.
  * @property {(subscriber: Subscriber) => void} subscribe
  * @property {() => void} rematch Called when an offer, or what a subscriber wants, has changed.
  */

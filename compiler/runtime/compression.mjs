@@ -8,8 +8,8 @@ import { latin1 } from "./records.mjs";
 
 /** @import { Readable, Writable } from "node:stream" */
 /** @import { Chunks } from "./records.mjs" */
+/** @import { DrainingSink } from "./running.mjs" */
 /** @import { Waiting } from "./scheduler.mjs" */
-/** @import { ByteSink } from "./writing.mjs" */
 /** @typedef {"gzip" | "zlib" | "bzip2"} Algorithm */
 /** @typedef {{ sum: number, size: number, dictionary?: Uint8Array }} Progress What a deflater knows of the pieces so far. */
 /** @typedef {(piece: Buffer, last: boolean, progress: Progress) => Buffer} Packer */
@@ -68,9 +68,9 @@ function bzip2(piece) {
 }
 
 /**
- * @param {ByteSink} sink
+ * @param {DrainingSink} sink
  * @param {Algorithm} algorithm
- * @returns {ByteSink}
+ * @returns {DrainingSink}
  */
 export function compressing(sink, algorithm) {
   const pack = algorithm === "bzip2" ? bzip2 : deflater(algorithm);
@@ -90,6 +90,10 @@ export function compressing(sink, algorithm) {
     write(bytes, length) {
       held.push(Buffer.from(bytes.subarray(0, length)));
       for (size += length; size > PIECE[algorithm]; ) emit(PIECE[algorithm]);
+    },
+    drain() {
+      if (size > 0) emit(size);
+      return sink.drain?.();
     },
     save: () => ({ progress, held: latin1(Buffer.concat(held)) }),
     restore(saved) {

@@ -5,6 +5,7 @@
 /** @import { Scheduler, Waiting } from "./scheduler.mjs" */
 /**
  * @typedef {object} Holder
+ * @property {Application} app
  * @property {string} name
  * @property {string[] | undefined} sources Those whose tuples can reach it, or undefined for all.
  * @property {() => unknown[]} contents
@@ -22,11 +23,9 @@ const [SHUTDOWN_PATIENCE, PATIENCE] = [10, 600];
 /** @type {WeakMap<Scheduler, Holder[]>} */
 const registered = new WeakMap();
 
-/**
- * @param {Application} app
- * @param {Holder} holder
- */
-function register({ scheduler }, holder) {
+/** @param {Holder} holder */
+function register(holder) {
+  const { scheduler } = holder.app;
   if (!registered.has(scheduler)) registered.set(scheduler, []);
   registered.get(scheduler)?.push(holder);
 }
@@ -39,7 +38,7 @@ function register({ scheduler }, holder) {
  * @param {() => unknown[]} contents
  */
 export function store(app, name, sources, contents) {
-  register(app, { name, sources, contents, drains: false });
+  register({ app, name, sources, contents, drains: false });
 }
 
 /**
@@ -51,7 +50,7 @@ export function store(app, name, sources, contents) {
  */
 export function passage(app, name, sources, contents) {
   // A marker holds no data, and one is like another.
-  register(app, { name, sources, contents: () => contents().filter((item) => typeof item !== "string"), drains: true });
+  register({ app, name, sources, contents: () => contents().filter((item) => typeof item !== "string"), drains: true });
 }
 
 /**
@@ -99,4 +98,13 @@ export function* passed(app, source, onDelay) {
     }
   }
   return true;
+}
+
+/**
+ * Drains the sinks of an application, and of those that run alongside and import from it.
+ * @param {Application} app
+ */
+export function written(app) {
+  const apps = new Set([app, ...(registered.get(app.scheduler) ?? []).map((holder) => holder.app)]);
+  return Promise.all([...apps].filter(({ closed }) => !closed).map((each) => each.drain()));
 }

@@ -171,7 +171,9 @@ export class Outage {
     // A change of leader, or of the group, is part of a cluster's ordinary life.
     if (this.#reported || causes(error).some((each) => each.hasStaleMetadata || each.needsRejoin)) return;
     this.#reported = true;
-    this.warn(`cannot reach ${this.place}: ${describe(error)}; trying again`);
+    // Some brokers hang up rather than refuse.
+    const hungUp = causes(error).some(({ message }) => message?.includes("closed while waiting for ready"));
+    this.warn(`cannot reach ${this.place}: ${hungUp ? "it hung up at once, so check security.protocol and the password" : describe(error)}; trying again`);
   }
 
   end() {

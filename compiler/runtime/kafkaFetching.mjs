@@ -20,6 +20,8 @@ import { BEGINNING, END, Group, keyOf } from "./kafkaGroup.mjs";
  * @property {Map<string, Place & { offset?: number }>} partitions Those that it reads whatever its group does.
  * @property {number} [start] The time to start at, rather than at the committed offsets.
  */
+/** @typedef {Pick<Interest, "topics" | "partitions"> & { offsets: Map<string, number>, started: boolean }} Saved */
+/** @typedef {{ cursor: Cursor, offset: number }} Mark */
 
 const [TRANSACTIONAL, CONTROL] = [0x10, 0x20];
 const OFFSET_OUT_OF_RANGE = 1;
@@ -29,6 +31,8 @@ const SEARCH_PERIOD = 1000;
 export class Feed {
   /** @type {Map<string, Cursor>} */
   cursors = new Map();
+  /** @type {Map<string, number>} The offsets of a checkpoint, until their partitions are opened. */
+  #restored = new Map();
   /** @type {Map<string, (Broker | undefined)[]>} The leader of each partition, by topic. */
   #layout = new Map();
   #surveyDue = 0;
@@ -76,6 +80,20 @@ export class Feed {
   reconsider() {
     this.#surveyDue = 0;
     this.#stir();
+  }
+
+  /** @returns {Saved} */
+  save() {
+    const { topics, partitions } = this.interest;
+    const offsets = new Map(this.#restored);
+    for (const [key, { active, done }] of this.cursors) if (active || partitions.get(key)?.offset === undefined) offsets.set(key, done);
+    return { topics, partitions, offsets, started: this.#started };
+  }
+
+  /** @param {Saved} saved */
+  restore({ topics, partitions, offsets, started }) {
+    Object.assign(this.interest, { topics, partitions });
+    [this.#restored, this.#started] = [offsets, started];
   }
 
   get #isShared() {
@@ -170,7 +188,11 @@ export class Feed {
     // Whoever takes over before the first commit must not start at a later end than this did.
     if (!(await this.commit(opened.map((cursor) => ({ cursor, offset: cursor.done })))) && this.#isShared) return;
     // The interest may have changed meanwhile, and then names another place to start.
-    if (this.#surveyDue > 0) for (const cursor of opened) this.cursors.set(keyOf(cursor), cursor);
+    if (this.#surveyDue === 0) return;
+    for (const cursor of opened) {
+      this.cursors.set(keyOf(cursor), cursor);
+      this.#restored.delete(keyOf(cursor));
+    }
   }
 
   /**
@@ -180,7 +202,7 @@ export class Feed {
   async #open(place) {
     const { group, interest: { start } } = this;
     const committed = await group.committed(place);
-    let offset = place.offset ?? this.cursors.get(keyOf(place))?.done ?? (start === undefined || this.#isShared ? committed : undefined);
+    let offset = this.#restored.get(keyOf(place)) ?? place.offset ?? this.cursors.get(keyOf(place))?.done ?? (start === undefined || this.#isShared ? committed : undefined);
     if (offset === undefined || offset < 0) offset = await group.offsetAt(place, offset ?? start ?? this.#resetTime(place, "has no committed offset"));
     return { topic: place.topic, partition: place.partition, fetched: offset, done: offset, committed, active: true };
   }
@@ -196,7 +218,7 @@ export class Feed {
 
   /**
    * Commits those of the offsets that are news, and that are still this consumer's to commit.
-   * @param {{ cursor: Cursor, offset: number }[]} marks
+   * @param {Mark[]} marks
    */
   async commit(marks) {
     const own = this.#isShared && this.#started ? new Set(this.group.assigned.map(keyOf)) : undefined;

@@ -4,37 +4,44 @@
 // importers choose as they do in one process, and has the exporter as its key, which keeps its order.
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
-import { deserialize, serialize } from "node:v8";
 import { IMPORTS } from "./holding.mjs";
 import { clientOptions } from "./kafkaConnection.mjs";
 import { Properties } from "./kafkaProperties.mjs";
 import { Consumer } from "./kafkaReading.mjs";
 import { FORMATS } from "./kafkaValues.mjs";
 import { Producer } from "./kafkaWriting.mjs";
+import { Packer } from "./packing.mjs";
 
-/** @import { Broker, Offer, Subscriber } from "./broker.mjs" */
+/** @import { Broker, End, Offer, Subscriber } from "./broker.mjs" */
 /** @import { Format } from "./kafkaValues.mjs" */
 /** @import { Application } from "./running.mjs" */
 
 /** Importers commit often, since the end of a process repeats what came after. */
 const COMMIT_PERIOD = 1;
 
-/** @type {Format} */
-const ENVELOPE = {
-  java: "ByteArray",
-  zero: undefined,
-  write: serialize,
-  read(bytes) {
-    try {
-      const envelope = deserialize(Buffer.from(bytes));
-      return envelope?.offer ? envelope : undefined;
-    } catch {
-      return undefined;
-    }
-  },
-};
+/**
+ * The format of an offer together with an item.
+ * @param {End} end
+ * @returns {Format}
+ */
+function envelope({ shapes }) {
+  const packer = new Packer(shapes);
+  return {
+    java: "String",
+    zero: undefined,
+    write: (contents) => Buffer.from(JSON.stringify([...packer.pack(contents)])),
+    read(bytes) {
+      try {
+        const contents = packer.unpack(JSON.parse(bytes.toString()));
+        return contents.offer.properties && contents.item ? contents : undefined;
+      } catch {
+        return undefined;
+      }
+    },
+  };
+}
 
-/** @param {{ scope: string, schema: string }} stream */
+/** @param {End} end */
 function topicOf({ scope, schema }) {
   const digest = createHash("sha256").update(`${scope}\n${schema}`).digest("hex");
   return `spl.${scope.replaceAll(/[^\w-]/g, "-").slice(0, 200)}.${digest.slice(0, 16)}`;
@@ -58,8 +65,8 @@ export function router(cluster) {
     };
     /** @type {Broker} */
     const broker = {
-      publish: (offer, operator) => publish(app, propertiesOf(operator), offer),
-      subscribe: (subscriber) => subscribe(app, propertiesOf(subscriber.name), subscriber),
+      publish: (offer, end) => publish(app, propertiesOf(end.name), offer, end),
+      subscribe: (subscriber) => subscribe(app, propertiesOf(subscriber.end.name), subscriber),
       rematch() {},
     };
     Object.assign(app.host, { broker });
@@ -70,10 +77,12 @@ export function router(cluster) {
  * @param {Application} app
  * @param {Properties} properties
  * @param {Offer} offer
+ * @param {End} end
  * @returns {ReturnType<Broker["publish"]>}
  */
-function publish(app, properties, offer) {
-  const producer = new Producer(app, properties, { topics: [topicOf(offer)], key: FORMATS.ustring, message: ENVELOPE });
+function publish(app, properties, offer, end) {
+  const producer = new Producer(app, properties, { topics: [topicOf(end)], key: FORMATS.ustring, message: envelope(end) });
+  app.recovery?.keep(`${end.name} link`, producer);
   const key = `${offer.application}.${properties.owner}`;
   return function* send(item) {
     if (!producer.add({ key, message: { offer, item } })) yield* producer.waitForRoom();
@@ -86,14 +95,16 @@ function publish(app, properties, offer) {
  * @param {Subscriber} subscriber
  */
 function subscribe(app, properties, subscriber) {
-  const interest = { topics: new Set([topicOf(subscriber)]), partitions: new Map() };
-  const consumer = new Consumer(app, properties, interest, { source: IMPORTS, message: ENVELOPE, commitPeriod: COMMIT_PERIOD });
+  const { end } = subscriber;
+  const interest = { topics: new Set([topicOf(end)]), partitions: new Map() };
+  const consumer = new Consumer(app, properties, interest, { source: IMPORTS, message: envelope(end), commitPeriod: COMMIT_PERIOD });
+  app.recovery?.keep(`${end.name} link`, consumer);
   app.spawn(function* () {
     while (yield* consumer.poll()) {
       while (consumer.advance()) {
+        if (app.turnIsOver()) yield;
         const { offer, item } = consumer.record.message;
         if (subscriber.wants(offer)) yield* subscriber.receive(item, offer);
-        if (app.turnIsOver()) yield;
       }
     }
   });

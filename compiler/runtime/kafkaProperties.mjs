@@ -38,7 +38,7 @@ const KNOWN = new RegExp(
   ].join("|")})$`,
 );
 /** Those that name Java code, or that would restrict a connection or change a message in a way that this client cannot. */
-const REFUSED = /^(interceptor\.classes|config\.providers|security\.providers|sasl\..*\.class|ssl\.(cipher\.suites|engine\.factory\.class))$/;
+const REFUSED = /^(.*serializer\.encoding|interceptor\.classes|config\.providers|security\.providers|sasl\..*\.class|ssl\.(cipher\.suites|engine\.factory\.class))$/;
 const SERVICE_NAMES = ["eventstreams", "messagehub"];
 
 export class Properties {
@@ -142,7 +142,6 @@ export class Properties {
     if (!given || !format) return;
     const stock = /^(?:org\.apache\.kafka\.common|com\.ibm\.streamsx\.kafka)\.serialization\.(\w+?)(?:Des|S)erializer(?:Ext)?$/.exec(given);
     if (stock?.[1] !== format.java) throw this.error(`the Kafka property ${name} is ${given}, but only the one for ${format.java}, which fits the attribute, is supported`);
-    if (this.text(`${name}.encoding`) ?? this.text(`${name.split(".")[1]}.encoding`)) throw this.error(`an encoding for ${name} is not supported`);
   }
 }
 

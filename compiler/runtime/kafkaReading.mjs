@@ -1,6 +1,6 @@
 // KafkaConsumer: hands out messages, and commits their offsets once all that they caused has been written.
 import { setTimeout as delay } from "node:timers/promises";
-import { passed } from "./holding.mjs";
+import { passed, written } from "./holding.mjs";
 import { describe, isLasting } from "./kafkaConnection.mjs";
 import { endOf, Feed } from "./kafkaFetching.mjs";
 import { BEGINNING, END, keyOf } from "./kafkaGroup.mjs";
@@ -8,7 +8,7 @@ import { load } from "./kafkaProperties.mjs";
 import { FORMATS } from "./kafkaValues.mjs";
 import { decode } from "./rstring.mjs";
 
-/** @import { Cursor, Delivery, Interest } from "./kafkaFetching.mjs" */
+/** @import { Cursor, Delivery, Interest, Mark, Saved } from "./kafkaFetching.mjs" */
 /** @import { Properties, Sources } from "./kafkaProperties.mjs" */
 /** @import { Format } from "./kafkaValues.mjs" */
 /** @import { Application, Operator } from "./running.mjs" */
@@ -35,8 +35,16 @@ import { decode } from "./rstring.mjs";
 const LOG_APPEND_TIME = 0x08;
 /** The shortest time between commits, in seconds. */
 const TICK = 0.1;
-/** The milliseconds for which a shutdown waits for a broker. */
+/** The milliseconds for which a peer is waited for, where it would hold up a shutdown. */
 const LAST_WAIT = 3000;
+
+/**
+ * @template T
+ * @param {Promise<T>} promise
+ */
+function briefly(promise) {
+  return Promise.race([promise, delay(LAST_WAIT, undefined, { ref: false })]);
+}
 
 /**
  * @param {Application} app
@@ -104,6 +112,10 @@ export class Consumer {
   #cursor;
   #uncommitted = 0;
   #ended = false;
+  /** @type {Mark[]} */
+  #saved = [];
+  /** @type {Mark[]} */
+  #checkpointed = [];
   /** @type {Set<string>} */
   #warned = new Set();
 
@@ -118,7 +130,7 @@ export class Consumer {
     this.reading = reading;
     this.feed = new Feed(app, properties, interest);
     if (this.feed.group.id !== undefined) app.spawn(() => this.#keepCommitting());
-    app.onClose(() => Promise.race([this.feed.close(), delay(LAST_WAIT, undefined, { ref: false })]));
+    app.onClose(() => briefly(this.feed.close()));
   }
 
   /** @returns {Waiting<boolean>} Waits for messages, and gives false if no more are to be read. */
@@ -167,33 +179,68 @@ export class Consumer {
     this.#warned.add(message);
   }
 
-  /** @returns {Waiting} */
+  /** @returns {Mark[]} */
+  #mark() {
+    return Array.from(this.feed.cursors.values(), (cursor) => ({ cursor, offset: cursor.done }));
+  }
+
+  save() {
+    this.#saved = this.#mark();
+    return this.feed.save();
+  }
+
+  /** @param {Saved} saved */
+  restore(saved) {
+    this.feed.restore(saved);
+  }
+
+  committed() {
+    this.#checkpointed = this.#saved;
+  }
+
+  /**
+   * A restart takes back what was written after the last checkpoint. So an application that has them
+   * commits what they hold, and nothing more until it ends for good.
+   * @returns {Waiting}
+   */
   *#keepCommitting() {
     const { app } = this;
     const { commitPeriod = 5, commitCount } = this.reading;
-    for (let last = false; !last; ) {
-      const due = app.now() + commitPeriod;
-      do yield* app.sleep(TICK);
-      while (!app.stopping && !this.#ended && (commitCount === undefined ? app.now() < due : this.#uncommitted < commitCount));
-      last = app.stopping || this.#ended;
-      yield* this.#commit();
+    for (let due = app.now() + commitPeriod; !app.stopping && !this.#ended; yield* app.sleep(TICK)) {
+      if (app.recovery) {
+        yield* this.#commit(this.#checkpointed.splice(0));
+      } else if (commitCount === undefined ? app.now() >= due : this.#uncommitted >= commitCount) {
+        yield* this.#settle();
+        due = app.now() + commitPeriod;
+      }
     }
+    yield* app.recovery && (app.interrupted || !app.stopping) ? this.#commit(this.#checkpointed) : this.#settle();
+    // A consumer that reads no more must not keep its share from the others.
+    if (this.#ended) yield* app.complete(briefly(this.feed.close()));
   }
 
-  /** @returns {Waiting} */
-  *#commit() {
-    const { app, feed } = this;
-    const marks = Array.from(feed.cursors.values(), (cursor) => ({ cursor, offset: cursor.done }));
+  /** @returns {Waiting} Commits what has been submitted, once all that it caused has been written. */
+  *#settle() {
+    const { app } = this;
+    const marks = this.#mark();
     this.#uncommitted = 0;
     if (marks.every(({ cursor, offset }) => offset === cursor.committed)) return;
     const onDelay = (/** @type {string} */ holder) => this.#warnOnce(`offsets are not being committed, because ${holder} has held a tuple for ten minutes`);
-    if (!(yield* passed(app, this.reading.source, onDelay))) return;
-    app.flush();
+    if ((yield* passed(app, this.reading.source, onDelay)) && (yield* app.complete(briefly(written(app))))) yield* this.#commit(marks);
+  }
+
+  /**
+   * One that fails is made up for by the next.
+   * @param {Mark[]} marks
+   * @returns {Waiting}
+   */
+  *#commit(marks) {
+    const { app, feed } = this;
+    if (marks.length === 0) return;
     try {
       // A cursor that has been moved since must not be moved back.
-      const commit = feed.commit(marks.filter(({ cursor }) => feed.cursors.get(keyOf(cursor)) === cursor));
-      const accepted = yield* app.complete(Promise.race([commit, delay(LAST_WAIT, true, { ref: false })]));
-      if (!accepted && feed.interest.partitions.size > 0) this.#warnOnce(`offsets cannot be committed while the group ${feed.group.id} has members that share its partitions`);
+      const accepted = yield* app.complete(briefly(feed.commit(marks.filter(({ cursor }) => feed.cursors.get(keyOf(cursor)) === cursor))));
+      if (accepted === false && feed.interest.partitions.size > 0) this.#warnOnce(`offsets cannot be committed while the group ${feed.group.id} has members that share its partitions`);
     } catch (error) {
       if (isLasting(error)) throw feed.outage.failure("commit to", error);
       feed.outage.begin(error);

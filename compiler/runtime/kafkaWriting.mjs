@@ -108,9 +108,18 @@ export class Producer {
   }
 
   /** @returns {Waiting} */
-  *drain() {
-    while (this.#batches.length > 0) yield this.progress;
+  *finish() {
+    while (!this.drain()) yield this.progress;
   }
+
+  // A checkpoint waits until everything has been acknowledged, and so has nothing to keep.
+  drain() {
+    return this.#batches.length === 0;
+  }
+
+  save() {}
+
+  restore() {}
 
   #pump = () => this.#sendAll();
 

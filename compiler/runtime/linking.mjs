@@ -70,28 +70,26 @@ const imported = new Directory();
  * Gives the function that sends.
  * @param {Application} app
  * @param {Operator} operator
- * @param {{ scope: string, schema: string, producers: Neighbours, allowFilter?: boolean, streamId?: string, properties?: Values, types?: Types }} options
+ * @param {{ scope: string, schema: string, shapes?: object[], producers: Neighbours, allowFilter?: boolean, streamId?: string, properties?: Values, types?: Types }} options
  */
-export function exportStream(app, operator, { scope, schema, producers, allowFilter = true, streamId, properties = {}, types = {} }) {
+export function exportStream(app, operator, { scope, schema, shapes, producers, allowFilter = true, streamId, properties = {}, types = {} }) {
   const offer = { application: app.definition.name, scope, schema, allowFilter, streamId, properties };
   if (streamId === undefined) exported.add(app, operator, producers, { offer, types });
-  return brokerOf(app).publish(offer, operator.name);
+  return brokerOf(app).publish(offer, { name: operator.name, scope, schema, shapes });
 }
 
 /**
  * @param {Application} app
  * @param {Operator} operator
  * @param {(item: Item) => Waiting} deliver
- * @param {{ scope: string, schema: string, types: Types, consumers: Neighbours, applicationName?: string, streamId?: string, subscription?: string, filter?: string }} options
+ * @param {{ scope: string, schema: string, shapes?: object[], types: Types, consumers: Neighbours, applicationName?: string, streamId?: string, subscription?: string, filter?: string }} options
  */
-export function importStream(app, operator, deliver, { scope, schema, types, consumers, applicationName = app.definition.name, streamId, subscription, filter }) {
+export function importStream(app, operator, deliver, { scope, schema, shapes, types, consumers, applicationName = app.definition.name, streamId, subscription, filter }) {
   /** @type {Imported} */
   const end = { types, byId: streamId !== undefined, subscription: required(operator, "subscription", subscription), filter: required(operator, "filter", filter, types) };
   imported.add(app, operator, consumers, end);
   listen(app, {
-    name: operator.name,
-    scope,
-    schema,
+    end: { name: operator.name, scope, schema, shapes },
     wants: (offer) =>
       offer.scope === scope && offer.schema === schema && offer.streamId === streamId && (offer.allowFilter || !end.filter) &&
       (end.byId ? offer.application === applicationName : (end.subscription?.test(offer.properties) ?? false)),

@@ -28,6 +28,8 @@ import { Output } from "./writing.mjs";
  * @property {boolean} [isWorker] Says that `create` must only return the factories of the regions that can move.
  */
 /** @typedef {Launch & Io} Host */
+/** @typedef {ByteSink & { drain?: () => Promise<unknown> | undefined }} DrainingSink One that holds bytes back can be told not to. */
+/** @typedef {{ flush: () => void, sink?: DrainingSink }} Flushed */
 /**
  * @typedef {object} Io
  * @property {ByteSink} stdout
@@ -75,7 +77,7 @@ export function submissionNames(composite, name) {
 
 export class Application {
   #budget = TURN_LENGTH;
-  /** @type {Set<{ flush: () => void }>} */
+  /** @type {Set<Flushed>} */
   #outputs = new Set();
   /** @type {(() => unknown)[]} */
   #closers = [];
@@ -89,6 +91,8 @@ export class Application {
   stdout;
   /** @type {Recovery | undefined} Only an application that takes checkpoints has it. */
   recovery;
+  /** Whether it was stopped by a signal. */
+  interrupted = false;
 
   /**
    * @param {Definition} definition
@@ -179,6 +183,7 @@ export class Application {
 
   /** Stops as a signal asks. If the application takes checkpoints, its next run goes on from here. */
   interrupt() {
+    this.interrupted = true;
     if (this.recovery) this.recovery.suspend();
     else this.stop();
   }
@@ -311,13 +316,19 @@ export class Application {
     return output;
   }
 
-  /** @param {{ flush: () => void }} output Is flushed whenever the application pauses. */
+  /** @param {Flushed} output Is flushed whenever the application pauses. */
   keepFlushed(output) {
     this.#outputs.add(output);
   }
 
   flush() {
     for (const output of this.#outputs) output.flush();
+  }
+
+  /** Resolves when the system has all that was written so far, even what a compressor or a socket held. */
+  drain() {
+    this.flush();
+    return Promise.all(Array.from(this.#outputs, ({ sink }) => sink?.drain?.()));
   }
 
   /**

@@ -10,7 +10,7 @@ import { NOWHERE, Output } from "./writing.mjs";
 
 /** @import { AddressInfo, Server, Socket } from "node:net" */
 /** @import { Addressing } from "./addresses.mjs" */
-/** @import { Application } from "./running.mjs" */
+/** @import { Application, DrainingSink } from "./running.mjs" */
 /** @import { Waiting } from "./scheduler.mjs" */
 /** @import { ByteSink } from "./writing.mjs" */
 /** @typedef {Addressing & { server?: boolean, connections?: number, keepAlive?: { time: number } }} Options */
@@ -252,8 +252,12 @@ export class TcpOutput extends Output {
 
   /** @param {Socket} socket */
   #attach(socket) {
-    /** @type {ByteSink} */
-    const sink = { write: (bytes, length) => void socket.write(Buffer.from(bytes.subarray(0, length))), close: () => void socket.end() };
+    /** @type {DrainingSink} */
+    const sink = {
+      write: (bytes, length) => void socket.write(Buffer.from(bytes.subarray(0, length))),
+      drain: () => (socket.writable && socket.writableLength > 0 ? new Promise((written) => socket.write("", written)) : undefined),
+      close: () => void socket.end(),
+    };
     this.sink = this.options.filter?.(sink) ?? sink;
     this.#socket = socket;
     this.#peer = peerOf(socket);

@@ -18,9 +18,9 @@ function exportType(javaClass) {
  * Gives the function that sends.
  * @param {Application} app
  * @param {Operator} operator
- * @param {{ scope: string, schema: string, topic: string, allowFilter?: boolean, class?: string }} options
+ * @param {{ scope: string, schema: string, shapes?: object[], topic: string, allowFilter?: boolean, class?: string }} options
  */
-export function publish(app, operator, { scope, schema, topic, allowFilter = false, class: javaClass }) {
+export function publish(app, operator, { scope, schema, shapes, topic, allowFilter = false, class: javaClass }) {
   if (topic === "" || /[+#]/.test(topic) || topic.includes("\0")) {
     throw new SplError(`${operator.name} cannot publish to ${decode(quote(topic))}: a topic is not empty, and has no +, # or NUL`);
   }
@@ -38,16 +38,16 @@ export function publish(app, operator, { scope, schema, topic, allowFilter = fal
     __spl_randomId: Array.from(app.definition.name + operator.name).reduce((sum, character) => sum + character.charCodeAt(0), 0),
     __spl_class: javaClass ?? "",
   };
-  return exportStream(app, operator, { scope, schema, producers: [], allowFilter, properties });
+  return exportStream(app, operator, { scope, schema, shapes, producers: [], allowFilter, properties });
 }
 
 /**
  * @param {Application} app
  * @param {Operator} operator
  * @param {(item: Item) => Waiting} deliver
- * @param {{ scope: string, schema: string, topic: string, class?: string, remoteFilter?: string, types?: Types }} options
+ * @param {{ scope: string, schema: string, shapes?: object[], topic: string, class?: string, remoteFilter?: string, types?: Types }} options
  */
-export function subscribe(app, operator, deliver, { scope, schema, topic, class: javaClass, remoteFilter, types }) {
+export function subscribe(app, operator, deliver, { scope, schema, shapes, topic, class: javaClass, remoteFilter, types }) {
   const pattern = topic.split("/");
   const isValid = (/** @type {string} */ level, /** @type {number} */ i) => level === "+" || (level === "#" && i === pattern.length - 1) || !/[+#]/.test(level);
   if (topic === "" || topic.includes("\0") || !pattern.every(isValid)) {
@@ -56,9 +56,7 @@ export function subscribe(app, operator, deliver, { scope, schema, topic, class:
   const filter = required(operator, "remoteFilter", remoteFilter, types);
   const { index, count } = operator.channel;
   listen(app, {
-    name: operator.name,
-    scope,
-    schema,
+    end: { name: operator.name, scope, schema, shapes },
     wants: ({ properties, ...offer }) =>
       offer.scope === scope && offer.schema === schema &&
       properties.__spl_exportType === exportType(javaClass) && (properties.__spl_class ?? "") === (javaClass ?? "") &&
