@@ -33,7 +33,7 @@ const KNOWN = new RegExp(
     "enable.(auto.commit|idempotence)|exclude.internal.topics|fetch.(max.bytes|max.wait.ms|min.bytes)|group.(id|instance.id)",
     "heartbeat.interval.ms|isolation.level|(key|value).(de)?serializer|linger.ms|partition.assignment.strategy|partitioner.class",
     "max.(block.ms|in.flight.requests.per.connection|partition.fetch.bytes|poll.interval.ms|poll.records|request.size)",
-    "(metadata|metrics?|reconnect|retry|socket).*|(receive|send).buffer.bytes|retries|security.protocol|sasl.(jaas.config|mechanism)",
+    "(metadata|metrics?|reconnect|retry|socket)[.].*|(receive|send).buffer.bytes|retries|security.protocol|sasl.(jaas.config|mechanism)",
     "ssl.(enabled.protocols|endpoint.identification.algorithm|protocol|key.password|(key|trust)store.*|(key|trust)manager.algorithm)",
   ].join("|")})$`,
 );
