@@ -67,6 +67,11 @@ func (op *Operator) stateVariables() []*code.Var {
 // Recovers reports whether the application takes checkpoints.
 func (op *Operator) Recovers() bool { return op.c.recovery != nil }
 
+// AsksForRecovery reports whether the operator itself was promised that its state outlasts a crash.
+func (op *Operator) AsksForRecovery() bool {
+	return op.InConsistentRegion() || op.Config.Get("checkpoint") != nil || op.c.graph.Config.Get("checkpoint") != nil
+}
+
 // Recovery is the runtime's Recovery. Only an application that takes checkpoints has one.
 func (op *Operator) Recovery() js.Expr { return op.c.recovery.name }
 
@@ -223,7 +228,10 @@ func (op *Operator) stateFields() []js.Field {
 func (op *Operator) writeKeeping() {
 	w, r, name := op.starts, op.Recovery(), js.Quote(op.Name)
 	if len(op.state) > 0 {
-		w.Line("$0.keep($1, @checkpoints.variables(() => ($2), (saved) => ($2 = saved)))", r, name, js.Object(op.stateFields()...))
+		fields := js.Object(op.stateFields()...)
+		w.Line("$0.keep($1, $2)", r, name, js.Object(
+			js.Field{Name: "save", Value: js.F("() => ($0)", fields)}, js.Field{Name: "restore", Value: js.F("(saved) => ($0 = saved)", fields)},
+		))
 	}
 	for _, object := range op.kept {
 		w.Line("$0.keep($1, $2)", r, name, object)

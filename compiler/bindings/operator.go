@@ -40,9 +40,19 @@ func declare(op *compiler.Operator) {
 		Name: op.Kind, Export: js.ExportName(op.Kind), Uses: invocation(op.Node),
 		Stub: func(w *js.Writer) { operatorStub(w, op.Node) },
 	})
-	o.binding = op.Const("binding", js.F("new @bound.Binding(app, $0, $1, $2)", create, op.Record(), js.Object(
-		js.Field{Name: "params", Value: o.params()}, js.Field{Name: "inputs", Value: o.inputs()}, js.Field{Name: "outputs", Value: o.outputs()},
-	)))
+	record := op.Record()
+	described := []js.Field{{Name: "params", Value: o.params()}, {Name: "inputs", Value: o.inputs()}, {Name: "outputs", Value: o.outputs()}}
+	// A source that was promised nothing starts afresh, so that a ReplayableStart can log for it.
+	saves := op.Recovers() && (len(op.Inputs) > 0 || op.AsksForRecovery())
+	if saves {
+		described = append(described, js.Field{Name: "saving", Value: js.Quote(map[bool]string{true: "required", false: "wanted"}[op.InConsistentRegion()])})
+	}
+	o.binding = op.Const("binding", js.F("new @bound.Binding(app, $0, $1, $2)", create, record, js.Object(described...)))
+	if saves {
+		if op.Keep(o.binding); len(op.Inputs) == 0 {
+			op.Rewinds()
+		}
+	}
 	deliver := op.Entry(op.Named("deliver"), o.deliver)
 	call := func(b *compiler.Body, handler string, args ...js.Expr) {
 		b.Line("$0.call($1)", o.binding, append([]js.Expr{js.Quote(handler)}, args...))
@@ -99,6 +109,7 @@ func (o *bound) deliver(b *compiler.Body) {
 			b.Close()
 		})
 	}
+	b.BetweenTuples()
 	b.Close()
 }
 

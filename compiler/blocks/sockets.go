@@ -137,6 +137,9 @@ func tcpSink(op *compiler.Operator) {
 	}
 	op.Exclusive()
 	w.output = op.Const("socket", construct("@tcp.TcpOutput", options...))
+	if op.Keep(w.output); op.Param("compression") != nil {
+		op.CannotRecover("a new connection cannot go on with a compressed stream")
+	}
 	ready := func(b *compiler.Body) js.Expr {
 		return js.F("$0.ready || $1", w.output, b.Wait(js.F("$0.waitUntilReady()", w.output)))
 	}

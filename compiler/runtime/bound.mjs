@@ -11,7 +11,7 @@ import { Signal } from "./scheduler.mjs";
 
 /** How many tuples may wait for delivery before submit gives a promise to await. */
 const OUTBOX_SIZE = 1024;
-const HANDLERS = ["run", "onTuple", "onPunct", "finish", "close", "functions"];
+const HANDLERS = ["run", "onTuple", "onPunct", "finish", "close", "save", "restore", "drain", "functions"];
 
 /**
  * The names of the bindings that a module does not export.
@@ -62,6 +62,8 @@ export class Binding {
   /** @type {{ error: unknown } | undefined} */
   #failed;
   #rouse = () => {};
+  #isMade = false;
+  #restore = () => {};
   /** @type {(() => void)[]} */
   #blocked = [];
   /** Told of what is submitted between calls, from a timer or a socket of the binding's own. */
@@ -71,9 +73,9 @@ export class Binding {
    * @param {Application} app
    * @param {(context: object) => any} create
    * @param {Operator} operator
-   * @param {{ params: object, inputs: Port[], outputs: OutputPort[] }} invocation
+   * @param {{ params: object, inputs: Port[], outputs: OutputPort[], saving?: "required" | "wanted" }} invocation
    */
-  constructor(app, create, operator, { params, inputs, outputs }) {
+  constructor(app, create, operator, { params, inputs, outputs, saving }) {
     this.name = operator.name;
     this.outputs = outputs;
     const ending = new AbortController();
@@ -93,7 +95,15 @@ export class Binding {
       punctuate: (port = 0) => this.#post({ port: outputs.indexOf(this.#output(port)) }),
       shutdown: () => app.stop(),
     };
-    this.#start(() => create(context), (handlers) => this.#adopt(handlers, inputs.length > 0 ? "onTuple" : "run"));
+    this.#start(() => create(context), (handlers) => {
+      this.#adopt(handlers, inputs.length > 0 ? "onTuple" : "run");
+      if (saving && !(handlers.save && handlers.restore)) {
+        if (saving === "required") throw new SplError("in a consistent region it needs the methods save and restore");
+        app.host.log(`warning: the binding of ${this.name} lacks the methods save and restore, so a crash loses its state`);
+      }
+      this.#restore();
+      this.#isMade = true;
+    });
   }
 
   /**
@@ -203,5 +213,24 @@ export class Binding {
     const { functions = {} } = this.#handlers;
     if (!Object.hasOwn(functions, name)) throw new SplError(`the application calls ${name}, which is not among its functions`);
     return functions[name](...args);
+  }
+
+  /**
+   * For a checkpoint: the binding's own state, and what it has submitted that has not gone on yet.
+   * @returns {{ state: unknown, outbox: Item[] }}
+   */
+  save() {
+    return { state: call(this.name, () => this.#handlers.save?.(), []), outbox: this.#outbox.slice(this.#taken) };
+  }
+
+  /** @param {ReturnType<Binding["save"]>} saved */
+  restore({ state, outbox }) {
+    this.#outbox = outbox;
+    this.#restore = () => this.#handlers.restore?.(state);
+    if (this.#isMade) call(this.name, this.#restore, []);
+  }
+
+  drain() {
+    return this.#isMade && call(this.name, () => this.#handlers.drain?.() ?? true, []);
   }
 }

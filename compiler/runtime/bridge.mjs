@@ -142,6 +142,8 @@ export class Bridged {
   #draining = false;
   #broken = false;
   #rescues = false;
+  /** @type {{} | undefined} */
+  #restored;
 
   /**
    * @param {Bridge} bridge
@@ -161,6 +163,7 @@ export class Bridged {
 
   runHere() {
     this.#here = new Callable(this.app, this.operator, this.spec);
+    this.restore(this.#restored);
   }
 
   /** @param {(name: string) => Bridged | undefined} find */
@@ -362,5 +365,16 @@ export class Bridged {
         if (step.value !== undefined && !(step.value instanceof Errand || step.value instanceof Alarm)) return;
       }
     }
+  }
+
+  /** Only a ported callable has state on this side of the bridge. */
+  save() {
+    return this.#here?.save() ?? this.#restored;
+  }
+
+  /** @param {{} | undefined} saved */
+  restore(saved) {
+    this.#restored = saved;
+    if (saved) this.#here?.restore(saved);
   }
 }

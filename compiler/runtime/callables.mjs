@@ -155,4 +155,13 @@ export class Callable {
     }
     return (this.#iterator = undefined);
   }
+
+  save() {
+    return this.context.state;
+  }
+
+  /** @param {{}} saved */
+  restore(saved) {
+    this.context.state = saved;
+  }
 }

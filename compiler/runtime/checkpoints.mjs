@@ -53,6 +53,8 @@ export class Recovery {
   #saved = new Map();
   /** @type {Map<string, any[]>} */
   #journal = new Map();
+  /** @type {Map<string, number>} How many keys have been made of each name. */
+  #uses = new Map();
   #period = Infinity;
   #holdUntil = -Infinity;
   #suspended = false;
@@ -160,11 +162,7 @@ export class Recovery {
     const key = this.#keyFor(name);
     this.#parts.set(key, part);
     if (this.#saved.has(key)) part.restore(this.#saved.get(key));
-    return key;
   }
-
-  /** @type {Map<string, number>} */
-  #uses = new Map();
 
   /** @param {string} name */
   #keyFor(name) {
@@ -292,14 +290,4 @@ export class Recovery {
       this.#folder.release();
     }
   }
-}
-
-/**
- * The part that an operator's variables are.
- * @param {Part["save"]} save
- * @param {Part["restore"]} restore
- * @returns {Part}
- */
-export function variables(save, restore) {
-  return { save, restore };
 }

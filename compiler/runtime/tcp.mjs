@@ -346,4 +346,13 @@ export class TcpOutput extends Output {
       socket.destroy();
     }
   }
+
+  /** A checkpoint waits until the system has taken what was written before it. */
+  drain() {
+    return !this.#socket?.writableLength;
+  }
+
+  save() {}
+
+  restore() {}
 }

@@ -181,6 +181,11 @@ func (s *scope) settings(written []*syntax.Setting) pipes.Properties {
 	return settings
 }
 
+// Checkpoint checks the checkpoint option, if any, in the config of a composite or of its invocation.
+func (in *Instance) Checkpoint(written []*syntax.Setting) pipes.Properties {
+	return in.scope.settings(slices.DeleteFunc(slices.Clone(written), func(setting *syntax.Setting) bool { return setting.Name.Name != "checkpoint" }))
+}
+
 // configLabels are the config options. Those that only place and tune processes change no result,
 // and are left out of the graph.
 var configLabels = []string{

@@ -54,7 +54,9 @@ type expander struct {
 type site struct {
 	flow        *pipes.Flow
 	annotations []*pipes.Annotation
-	origin      pipes.Origin
+	// checkpoint holds the config of that name of the composites, innermost first.
+	checkpoint pipes.Properties
+	origin     pipes.Origin
 	// comments are those of the invocation of a composite, which its first operator takes.
 	comments []string
 }
@@ -101,6 +103,7 @@ func (x *expander) main(in *check.Instance, flow *pipes.Flow) {
 
 func (x *expander) composite(in *check.Instance, at site) {
 	at.annotations = slices.Concat(in.OwnAnnotations(), at.annotations)
+	at.checkpoint = slices.Concat(in.Checkpoint(in.Def.Composite.Config), at.checkpoint)
 	for _, written := range in.Def.Composite.Graph {
 		if x.invocations++; x.invocations > MaxNodes {
 			if x.invocations == MaxNodes+1 {
@@ -126,12 +129,13 @@ func (x *expander) invocation(in *check.Instance, written *syntax.Invocation, in
 			at.annotations = slices.Concat(in.Annotations(written, inputs), at.annotations)
 			at.comments = slices.Concat(at.comments, in.Comments(written))
 			x.composites = append(x.composites, pipes.Invocation{Kind: op.Composite.Qualified(), Name: child.Name, Pos: in.Def.File.At(written.Head.Pos), Origin: at.origin})
+			at.checkpoint = slices.Concat(in.Checkpoint(written.Config), at.checkpoint)
 			x.composite(child, at)
 		}
 	case op.Kind != "":
 		node := in.Primitive(written, op, inputs)
 		node.Annotations, node.Origin = append(node.Annotations, at.annotations...), at.origin
-		node.Comments = slices.Concat(at.comments, node.Comments)
+		node.Comments, node.Config = slices.Concat(at.comments, node.Comments), slices.Concat(node.Config, at.checkpoint)
 		x.add(at.flow, node, inputs)
 		x.produce(in, written, node)
 	}

@@ -122,11 +122,16 @@ func (o *operator) callable(r *role) *callable {
 	hint := cmp.Or(r.suffix, "callable")
 	if !c.bridged {
 		c.instance = o.Const(hint, js.F("new @callables.Callable(app, $0, $1)", o.Record(), js.Object(spec...)))
+		o.Keep(c.instance)
 		return c
 	}
 	o.Exclusive()
 	spec = append(spec, o.wiring(r, was, c)...)
 	c.instance = o.Const(hint, js.F("new @bridge.Bridged(@bridge.of(app, $0), $1, $2)", o.sources(), o.Record(), js.Object(spec...)))
+	o.Keep(c.instance)
+	if stateful := o.Params.Value(cmp.Or(map[*role]string{keyRole: "pyPartitionIsStateful"}[r], "pyStateful")); stateful != nil && stateful.Value == true && !isLibrary {
+		o.CannotRecover("the state of a Python object on the bridge cannot be saved")
+	}
 	return c
 }
 

@@ -108,7 +108,7 @@ func (o *operator) wiring(r *role, was original, c *callable) []js.Field {
 	}
 	if behind, straight := o.path(); straight && r != keyRole {
 		add(behind != "", "behind", js.Quote(behind))
-		c.batched = !r.windowed && !catches && !hasLogic(o.Node)
+		c.batched = !o.Recovers() && !r.windowed && !catches && !hasLogic(o.Node)
 	}
 	return fields
 }
