@@ -15,7 +15,7 @@ func (c *Checker) File(file *project.File) {
 	c.reportSyntax(file)
 	s := c.fileScope(file)
 	if file.Namespace == "spl" || strings.HasPrefix(file.Namespace, "spl.") {
-		s.errorf(file.Header.Pos, "reserved-namespace", "the namespace `%s` belongs to the standard toolkit", file.Namespace)
+		s.errorf(file.Pos, "reserved-namespace", "the namespace `%s` belongs to the standard toolkit", file.Namespace)
 	}
 	for _, definition := range file.Definitions {
 		def := project.Def{File: file, Definition: definition}

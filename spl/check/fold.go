@@ -31,7 +31,7 @@ func (s *scope) fold(e *code.Expr) *code.Expr {
 	if sum := withoutZero(e); sum != nil {
 		return sum
 	}
-	if e.Constant = slices.Contains(foldedOps, e.Op) && allConstant(e.Args); !e.Constant {
+	if e.Constant = slices.Contains(foldedOps, e.Op) && allConstant(e.Args); !e.Constant || s.unreached {
 		return e
 	}
 	if e.Op == code.Index && e.Args[0].Op == code.List && e.Args[1].Op == code.Literal {

@@ -51,7 +51,12 @@ func (s *scope) step(op code.Op, written string, place *code.Expr, pos syntax.Po
 }
 
 func (s *scope) infix(e *syntax.Infix) *code.Expr {
-	left, right := s.value(e.Left), s.value(e.Right)
+	left, ofRight := s.value(e.Left), s
+	if left.Op == code.Literal && (e.Op == "&&" && left.Value == false || e.Op == "||" && left.Value == true) {
+		ofRight = s.child()
+		ofRight.unreached = true
+	}
+	right := ofRight.value(e.Right)
 	if e.Op == "&&" || e.Op == "||" {
 		left, right = s.typeAs(left, booleanType), s.typeAs(right, booleanType)
 	} else if e.Op != "in" {

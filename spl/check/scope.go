@@ -28,6 +28,8 @@ type scope struct {
 	body     *body
 	// lenient turns unknown names into symbols, for operators whose model is not known.
 	lenient bool
+	// unreached is set to the right of a constant that decides && or ||, where nothing is folded.
+	unreached bool
 	// outputFunctions allows calls to the operator's own functions.
 	outputFunctions bool
 }
