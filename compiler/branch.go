@@ -95,7 +95,6 @@ func (l *lanes) writeBranch(port int, factory js.Expr, members []*Operator) {
 
 func (l *lanes) entrance(crossing link, lane js.Expr) *Operator {
 	door := l.owner.c.insert(crossing, "entrance")
-	door.HoldFinal()
 	door.inlets[0].nameRoutines("deal")
 	declareRegionInput(door)
 	door.OnTuple(0, func(b *Body, tuple js.Expr) {
@@ -104,18 +103,17 @@ func (l *lanes) entrance(crossing link, lane js.Expr) *Operator {
 	})
 	door.carry = func(in *inlet) {
 		enter := door.enterMarkers()
-		in.passMarkers(func(b *Body, marker js.Expr) { callLane(b, lane, enter, marker) })
+		in.onMarker = func(b *Body, marker js.Expr) { callLane(b, lane, enter, marker) }
 	}
 	return door
 }
 
 func (l *lanes) exit(crossing link) *Operator {
 	door := l.owner.c.insert(crossing, "exit")
-	door.HoldFinal()
 	door.inlets[0].nameRoutines("leave")
 	door.OnTuple(0, door.leaveBy(l, door, "", func(b *Body, tuple, _ js.Expr) { b.Submit(0, tuple) }))
 	door.carry = func(in *inlet) {
-		in.passMarkers(door.leaveBy(l, door, "punct", func(b *Body, marker, _ js.Expr) { b.Punctuate(0, marker) }))
+		in.onMarker = door.leaveBy(l, door, "punct", func(b *Body, marker, _ js.Expr) { b.Punctuate(0, marker) })
 	}
 	return door
 }

@@ -16,9 +16,10 @@ const (
 	prints effects = 1 << iota
 	drawsRandom
 	seedsRandom
-	// usesFiles stands for the file builtins, and sinksFile for a FileSink.
+	// usesFiles stands for the file builtins, and the next two for a FileSink and a FileSource.
 	usesFiles
 	sinksFile
+	readsFile
 	stops
 	asksIfStopping
 	linksApplications
@@ -113,6 +114,6 @@ func namesDevice(e *code.Expr) bool {
 // clashes reports whether a result could depend on how far code with these effects lags behind the other.
 func (late effects) clashes(other effects) bool {
 	both := func(a, b effects) bool { return late&a != 0 && other&b != 0 || late&b != 0 && other&a != 0 }
-	return late&(stops|linksApplications) != 0 || both(prints, prints) || both(usesFiles, usesFiles|sinksFile) ||
+	return late&(stops|linksApplications) != 0 || both(prints, prints) || both(usesFiles|readsFile, usesFiles|sinksFile) ||
 		both(stops, asksIfStopping) || (late|other)&seedsRandom != 0 && late&(drawsRandom|seedsRandom) != 0
 }

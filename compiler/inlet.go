@@ -16,6 +16,8 @@ type inlet struct {
 	onTuple           func(*Body, js.Expr)
 	onWindow, onFinal func(*Body)
 	forwards          bool
+	// onMarker, if set, is all that the port does with markers of either kind.
+	onMarker func(*Body, js.Expr)
 	// leadsToListener, once surveyed, says that this port or one downstream acts on markers.
 	surveyed, leadsToListener bool
 	// streams overrides the number of final markers that the port waits for.
@@ -71,7 +73,8 @@ func (in *inlet) ownedLevels() int {
 // actsOnMarkers reports whether the port does more with markers than pass them on.
 func (in *inlet) actsOnMarkers() bool {
 	op := in.op
-	return !op.unbound && (in.OnPunct != nil || in.counts.isKept() || in.onWindow != nil || in.onFinal != nil || op.onFinish != nil || op.sendsWatermarks())
+	return !op.unbound && (in.OnPunct != nil || in.counts.isKept() || in.onMarker != nil || in.onWindow != nil || in.onFinal != nil ||
+		op.onFinish != nil || op.sendsWatermarks())
 }
 
 // ignoresMarkers reports whether markers need not be sent to the port at all.
@@ -165,6 +168,10 @@ func (in *inlet) writeMarkers() {
 	}
 	if in.streams.Text != "" {
 		b.Line("if ($0 && --$1 > 0) return", isFinal, op.State("open streams", in.streams))
+	}
+	if in.onMarker != nil {
+		in.onMarker(b, b.Punct)
+		return
 	}
 	ends := len(op.outlets) > 0 && !op.holdsFinal && op.outputsHearMarkers()
 	onWindow, onFinal := in.onWindow != nil || in.forwards && op.outputsHearMarkers(), in.onFinal != nil || op.onFinish != nil || ends || op.sendsWatermarks()

@@ -1,7 +1,9 @@
 package compiler
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes/schema"
@@ -80,6 +82,7 @@ func (op *Operator) leaveBy(l *lanes, home *Operator, kind string, write func(b 
 // finishLanes ends the factories of lanes, and offers the runtime those in which, and after which, nothing waits.
 func (c *compilation) finishLanes() {
 	var offered []js.Field
+	shapes := sync.OnceValue(c.declareShapes)
 	for _, op := range c.operators {
 		l := op.lanes
 		moves := l != nil && l.neverWaits() && len(c.Bindings()) == 0
@@ -96,11 +99,12 @@ func (c *compilation) finishLanes() {
 		for _, r := range l.collectors {
 			exits = append(exits, js.Field{Name: r.Name, Value: js.Name(r.Name)})
 		}
+		slices.SortFunc(exits, func(a, b js.Field) int { return cmp.Compare(a.Name, b.Name) })
 		if moves || exits != nil {
 			c.Settings.Line("const $0 = $1", l.exits, js.Object(exits...))
 		}
 		if moves {
-			offered = append(offered, js.Field{Name: op.Name, Value: l.offer()})
+			offered = append(offered, js.Field{Name: op.Name, Value: l.offer(shapes())})
 		}
 	}
 	if offered != nil {
@@ -109,12 +113,23 @@ func (c *compilation) finishLanes() {
 	}
 }
 
+// declareShapes declares what a Packer needs to know of the application's tables, if anything.
+func (c *compilation) declareShapes() js.Expr {
+	shapes := c.shapes()
+	if shapes == nil {
+		return js.Expr{}
+	}
+	name := js.Name(c.Global("shapes"))
+	c.Settings.Line("const $0 = $1", name, js.Array(shapes...))
+	return name
+}
+
 // offer declares the gauge that moves the lanes, and returns what a worker thread needs to make them.
-func (l *lanes) offer() js.Expr {
+func (l *lanes) offer(shapes js.Expr) js.Expr {
 	op := l.owner
 	shared := []js.Field{{Name: "exits", Value: l.exits}}
-	if shapes := op.c.shapes(); shapes != nil {
-		shared = append(shared, js.Field{Name: "shapes", Value: js.Array(shapes...)})
+	if shapes.Text != "" {
+		shared = append(shared, js.Field{Name: "shapes", Value: shapes})
 	}
 	options := slices.Clone(shared)
 	if op.burst.Text != "" {

@@ -117,16 +117,18 @@ func (c *compilation) laggards(owner *Operator, running map[*Operator]effects) [
 		follow(reached[i])
 	}
 	var late, others effects
+	feeds := spread([]*Operator{owner}, (*Operator).senders)
 	for _, op := range c.operators {
 		if !lags[op] {
-			others |= running[op]
+			// One that is told which file to read may be told of one that a laggard writes.
+			if others |= running[op]; op.Kind == "spl.adapter::FileSource" && len(op.inlets) > 0 && !feeds[op] {
+				others |= readsFile
+			}
 			continue
 		}
 		late |= running[op]
 		// A queue is emptied when its turn comes, and a stream from elsewhere does not lag.
-		if op == owner || op.queues || slices.ContainsFunc(op.inlets, func(in *inlet) bool {
-			return slices.ContainsFunc(in.sources, func(out *outlet) bool { return !lags[out.op] && out.op != owner })
-		}) {
+		if op == owner || op.queues || slices.ContainsFunc(op.senders(), func(sender *Operator) bool { return !lags[sender] && sender != owner }) {
 			return nil
 		}
 	}
@@ -134,6 +136,16 @@ func (c *compilation) laggards(owner *Operator, running map[*Operator]effects) [
 		return nil
 	}
 	return reached
+}
+
+func (op *Operator) senders() []*Operator {
+	var senders []*Operator
+	for _, in := range op.inlets {
+		for _, out := range in.sources {
+			senders = append(senders, out.op)
+		}
+	}
+	return senders
 }
 
 // neverWaits reports whether every call into the lanes runs to its end, downstream included.

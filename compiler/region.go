@@ -133,12 +133,6 @@ func (c *compilation) carryMarkers() {
 	}
 }
 
-// passMarkers registers all that a port does with markers of either kind.
-func (in *inlet) passMarkers(write func(b *Body, marker js.Expr)) {
-	in.onWindow = func(b *Body) { write(b, WindowMarker) }
-	in.onFinal = func(b *Body) { write(b, FinalMarker) }
-}
-
 func (op *Operator) dealMarkers(in *inlet) {
 	edge := op.entrances[in.index]
 	enter := edge.enterMarkers()
@@ -147,7 +141,7 @@ func (op *Operator) dealMarkers(in *inlet) {
 	if edge.followsRegion {
 		op.OnFinalMarker(in.index, func(b *Body) { deal(b, FinalMarker) })
 	} else {
-		in.passMarkers(deal)
+		in.onMarker = deal
 	}
 }
 
@@ -262,6 +256,7 @@ func declareRegionOutput(op *Operator) {
 	op.Shared()
 	op.inlets[0].nameRoutines("leave")
 	region, out := op.region, op.exit()
+	// Only when code is written is it known whether the channels may move, and whether a region follows.
 	op.OnTuple(0, func(b *Body, tuple js.Expr) {
 		op.leaveBy(region.lanes, region, "", func(b *Body, tuple, channel js.Expr) {
 			if region.sender.Text != "" {
@@ -273,9 +268,9 @@ func declareRegionOutput(op *Operator) {
 	// The window markers of every channel pass, and the final marker of the last.
 	op.carry = func(in *inlet) {
 		open := region.State("open channels", region.width)
-		in.passMarkers(op.leaveBy(region.lanes, region, "punct", func(b *Body, marker, _ js.Expr) {
+		in.onMarker = op.leaveBy(region.lanes, region, "punct", func(b *Body, marker, _ js.Expr) {
 			b.Line("if ($0 === $1 && --$2 > 0) return", marker, FinalMarker, open)
 			out.punctuate(b, marker)
-		}))
+		})
 	}
 }

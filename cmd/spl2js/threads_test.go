@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -73,7 +73,7 @@ func TestThreadsChangeNoResult(t *testing.T) {
 func TestThreadsFail(t *testing.T) {
 	t.Parallel()
 	app := buildThreads(t, "failing")
-	for where, status := range map[string]int{"upstream": 1, "inside": 1, "downstream": 1, "nowhere": 0} {
+	for where, status := range map[string]int{"upstream": 1, "inside": 1, "downstream": 1, "stop": 0} {
 		requireSameWithThreads(t, app, status, []string{"after:0"}, []string{"Checked"}, "where="+where)
 	}
 	node(app, "--threads", "often").requireStatus(t, 2)
@@ -89,7 +89,8 @@ func TestRegionsThatStay(t *testing.T) {
 	}
 }
 
-// TestThreadsInAService gets a lone tuple through while the source sleeps, and loses none of a flood to a signal.
+// TestThreadsInAService signals an application at its first line of output. A lone tuple must have got through while
+// the source sleeps, and a flood of heavy ones must have moved the region by itself. No tuple may be lost.
 func TestThreadsInAService(t *testing.T) {
 	t.Parallel()
 	work := tree(t, map[string]string{"Main.spl": `composite Main { graph
@@ -100,17 +101,22 @@ func TestThreadsInAService(t *testing.T) {
 			}
 		}
 		() as Sent = FileSink(Numbers) { param file: "sent.csv"; }
-		@parallel(width = 2) stream<Numbers> Passed = Filter(Numbers) {}
-		() as Kept = FileSink(Passed) { logic onTuple Passed: if (n == 0) printStringLn("through"); param file: "kept.csv"; } }`})
+		@parallel(width = 2) stream<Numbers> Passed = Filter(Numbers) { param filter: size(range(5000)) > 0; }
+		() as Kept = FileSink(Passed) { logic onTuple Passed: if (getSubmissionTimeValue("pause") != "0") printStringLn("through"); param file: "kept.csv"; } }`})
 	output, files := buildAll(t, work)
-	for _, pause := range []int{3600, 0} {
-		app := exec.CommandContext(t.Context(), "node", filepath.Join(output, files[0]), "-d", work, "--threads", "after:0", "pause="+strconv.Itoa(pause))
+	runs := map[string][]string{"through": {"--threads", "after:0", "pause=3600"}}
+	if runtime.NumCPU() > 1 {
+		runs["Passed: moved to 2 worker threads"] = []string{"-l", "info", "pause=0"}
+	}
+	for want, args := range runs {
+		app := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(output, files[0]), "-d", work, "-k", "60"}, args...)...)
 		stdout, err := app.StdoutPipe()
-		if err != nil || app.Start() != nil {
+		if app.Stderr = app.Stdout; err != nil || app.Start() != nil {
 			t.Fatal("cannot start Node")
 		}
-		if !bufio.NewScanner(stdout).Scan() || app.Process.Signal(syscall.SIGTERM) != nil || app.Wait() != nil {
-			t.Fatalf("with a pause of %d, the application did not run and stop", pause)
+		lines := bufio.NewScanner(stdout)
+		if !lines.Scan() || lines.Text() != want || app.Process.Signal(syscall.SIGTERM) != nil || app.Wait() != nil {
+			t.Fatalf("%v: the application said %q, and did not stop cleanly after %q", args, lines.Text(), want)
 		}
 		compareLines(t, "kept.csv", readFile(t, work, "kept.csv"), readFile(t, work, "sent.csv"), false)
 	}

@@ -41,8 +41,10 @@ export class Trial {
    * @param {string} name
    * @param {Lane[]} lanes
    * @param {Options} options
+   * @param {() => boolean} isCurrent Whether the application's file is still the one that is running.
    */
-  constructor(app, name, lanes, { exits, burst = 0, shapes, carriesTables = false }) {
+  constructor(app, name, lanes, { exits, burst = 0, shapes, carriesTables = false }, isCurrent) {
+    this.isCurrent = isCurrent;
     /** @type {Region} */
     this.region = { app, name, lanes, exits, burst, post: new Post(shapes, carriesTables) };
   }
@@ -52,15 +54,15 @@ export class Trial {
   }
 
   /**
-   * Takes the next step, between two tuples, and says whether the lanes have moved.
+   * Takes the next step, between two tuples, and says whether it was the last.
    * @param {number} now
    * @param {boolean} isSlow Whether tuples come slowly enough for a sample to be worth taking.
    */
-  moves(now, isSlow) {
+  ends(now, isSlow) {
     if (this.#crew) {
       // The main thread goes on with the work while the others start.
       if (!this.#crew.isReady()) return false;
-      this.#crew.takeOver();
+      if (this.isCurrent()) this.#crew.takeOver();
       return true;
     }
     if (this.#sample) this.#judge(this.#sample, now);

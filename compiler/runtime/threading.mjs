@@ -32,7 +32,8 @@ export class Gauge {
   #forced;
   /** @type {Trial | undefined} */
   #trial;
-  #startTrial;
+  /** @type {() => Trial | undefined} */
+  #startTrial = () => undefined;
 
   /**
    * @param {Application} app
@@ -44,11 +45,18 @@ export class Gauge {
     const [mode = "off", tuples = 0] = app.host.threads?.split(":") ?? [];
     this.clock = app.host.clock;
     this.#forced = mode === "after";
-    // An import would have to wait for turns of the event loop, which heavy tuples make rare.
-    if (mode !== "off" && process.features.require_module) this.#left = Number(tuples) + 1;
+    if (mode === "off" || !process.features.require_module) return;
+    this.#left = Number(tuples) + 1;
+    const { statSync } = process.getBuiltinModule("node:fs");
+    const version = () => statSync(new URL(String(app.host.url)), { throwIfNoEntry: false })?.mtimeMs;
+    const running = version();
+    // Code is loaded late, and by then the application may have been converted anew or removed.
+    const isCurrent = () => version() === running;
     this.#startTrial = () => {
+      if (!isCurrent()) return undefined;
+      // An import would have to wait for turns of the event loop, which heavy tuples make rare.
       const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);
-      return /** @type {Trial} */ (new (require("./threadTrial.mjs").Trial)(app, name, lanes, options));
+      return new (require("./threadTrial.mjs").Trial)(app, name, lanes, options, isCurrent);
     };
   }
 
@@ -58,15 +66,15 @@ export class Gauge {
   }
 
   #check() {
-    if (this.#forced) return this.#startTrial().force();
+    if (this.#forced) return this.#startTrial()?.force();
     const now = this.clock.now();
     const tupleTime = (now - this.#checked) / this.#stride;
     this.#first = Math.min(this.#first, now);
     this.#checked = now;
     this.#slowChecks = tupleTime >= LEAST_TUPLE_TIME ? this.#slowChecks + 1 : 0;
     const isSlow = this.#slowChecks >= SLOW_CHECKS && now - this.#first >= WARM_UP;
-    if (isSlow) this.#trial ??= this.#startTrial();
-    if (this.#trial?.moves(now, isSlow)) return;
+    if (isSlow && !(this.#trial ??= this.#startTrial())) return;
+    if (this.#trial?.ends(now, isSlow)) return;
     this.#left = this.#stride = Math.ceil(Math.min(CHECK_PERIOD / tupleTime, 2 * this.#stride, MOST_TUPLES_PER_CHECK));
   }
 }
