@@ -51,7 +51,7 @@ func isShutdownTest(e *code.Expr) bool {
 
 func (b *Body) declare(v *code.Var, written *code.Expr) {
 	p := b.Program
-	value, keyword := b.Owned(written, p.Depth(v)), "const"
+	value, keyword := b.firstValue(v, written), "const"
 	if p.ownership.boxed[v] {
 		value = js.Object(js.Field{Name: "value", Value: value})
 	} else if p.ownership.reassigned[v] {
@@ -64,6 +64,19 @@ func (b *Body) declare(v *code.Var, written *code.Expr) {
 	}
 	b.vars[v] = js.Name(b.Local(v.Name))
 	b.Line(keyword+" $0 = $1", b.vars[v], value)
+}
+
+// firstValue writes what a variable starts as. A state variable that is only ever changed in place is
+// copied before anything else can keep it, so it may be a map of a special kind.
+func (b *Body) firstValue(v *code.Var, written *code.Expr) js.Expr {
+	p := b.Program
+	isEmpty := written.Op == code.Default || written.Op == code.Map && len(written.Args) == 0
+	if v.Storage == code.State && isEmpty && p.Depth(v) > 0 && !p.ownership.reassigned[v] {
+		if value, ok := p.FlatMap(v.Type); ok {
+			return value
+		}
+	}
+	return b.Owned(written, p.Depth(v))
 }
 
 // StateOf returns the JavaScript variable of a state variable that has been declared.

@@ -269,8 +269,10 @@ export function clear(table) {
 export function copy(table, copyValue) {
   const source = /** @type {any} */ (table);
   if (source.slots) return takeSlots(new source.constructor(0, source.hashOf, source.same), source, copyValue);
-  const made = new source.constructor(source.keyOf ?? (copyValue ? undefined : source));
-  if (source.keyOf || copyValue) fill(made, table.entries(), copyValue);
+  const kind = source.digest ? (source.keyOf ? ValueMap : Map) : source.constructor;
+  const atOnce = !source.digest && !source.keyOf && !copyValue;
+  const made = new kind(atOnce ? source : source.keyOf);
+  if (!atOnce) fill(made, table.entries(), copyValue);
   if (table.buckets) made.buckets = table.buckets;
   return made;
 }

@@ -217,6 +217,18 @@ export function findLastNotOf(s, set, from) {
 }
 
 /**
+ * The offset of the next character that is one of a set, or -1.
+ * @param {string} set
+ * @param {string} s
+ * @param {number} offset
+ */
+function nextOf(set, s, offset) {
+  if (set.length === 1 && set.charCodeAt(0) < 0xd800) return s.indexOf(set, offset);
+  while (offset < s.length && !holds(set, s, offset)) offset += widthAt(s, offset);
+  return offset < s.length ? offset : -1;
+}
+
+/**
  * Splits at any one of the delimiters.
  * @param {string} s
  * @param {string} delimiters
@@ -225,8 +237,7 @@ export function findLastNotOf(s, set, from) {
 export function tokenize(s, delimiters, keepEmpty) {
   const tokens = [];
   let start = 0;
-  for (let i = 0; i < s.length; i += widthAt(s, i)) {
-    if (!holds(delimiters, s, i)) continue;
+  for (let i = nextOf(delimiters, s, 0); i >= 0; i = nextOf(delimiters, s, start)) {
     if (keepEmpty || i > start) tokens.push(s.slice(start, i));
     start = i + widthAt(s, i);
   }

@@ -38,11 +38,19 @@ export class Output {
   }
 
   /**
+   * With the rare flush in one place, V8 has met it before it compiles the callers, and need not do that again.
+   * @param {number} count
+   */
+  #makeRoom(count) {
+    if (this.length + count > CAPACITY) this.flush();
+  }
+
+  /**
    * Makes room for a few bytes, and returns their place in the view.
    * @param {number} count
    */
   reserve(count) {
-    if (this.length + count > CAPACITY) this.flush();
+    this.#makeRoom(count);
     this.length += count;
     return this.length - count;
   }
@@ -64,7 +72,7 @@ export class Output {
 
   /** @param {string} character One byte. */
   char(character) {
-    if (this.length === CAPACITY) this.flush();
+    this.#makeRoom(1);
     this.bytes[this.length++] = character.charCodeAt(0);
   }
 
@@ -72,7 +80,7 @@ export class Output {
   write(s) {
     const { bytes } = this;
     for (let from = 0; from < s.length; ) {
-      if (this.length === CAPACITY) this.flush();
+      this.#makeRoom(1);
       let { length } = this;
       for (const to = Math.min(s.length, from + CAPACITY - length); from < to; from++) bytes[length++] = s.charCodeAt(from);
       this.length = length;
@@ -81,9 +89,10 @@ export class Output {
 
   /** @param {string} s An rstring. */
   quoted(s) {
+    if (s.length + 2 > CAPACITY) return this.write(quote(s));
+    this.#makeRoom(s.length + 2);
     const { bytes } = this;
     let { length } = this;
-    if (length + s.length + 2 > CAPACITY) return this.write(quote(s));
     bytes[length++] = QUOTE;
     for (let i = 0; i < s.length; i++) {
       const byte = s.charCodeAt(i);
@@ -108,9 +117,10 @@ export class Output {
 
   /** @param {string} text A ustring. */
   quotedWide(text) {
+    if (3 * text.length + 2 > CAPACITY) return this.quoted(encode(text));
+    this.#makeRoom(3 * text.length + 2);
     const { bytes } = this;
     let { length } = this;
-    if (length + 3 * text.length + 2 > CAPACITY) return this.quoted(encode(text));
     bytes[length++] = QUOTE;
     for (let i = 0; i < text.length; i++) {
       const code = text.charCodeAt(i);
@@ -130,7 +140,7 @@ export class Output {
   /** @param {Int64} n */
   integer(n) {
     if (typeof n !== "number") return this.write(String(n));
-    if (this.length + NUMBER_ROOM > CAPACITY) this.flush();
+    this.#makeRoom(NUMBER_ROOM);
     if (n < 0) this.bytes[this.length++] = MINUS;
     this.length = putWhole(this.view, this.length, Math.abs(n));
   }
@@ -139,7 +149,7 @@ export class Output {
   float64(x) {
     const places = placesFor(Math.abs(x), 15);
     if (places < 0 || places > 15) return this.write(floatText(x));
-    if (this.length + NUMBER_ROOM > CAPACITY) this.flush();
+    this.#makeRoom(NUMBER_ROOM);
     const { bytes, view } = this;
     if (x < 0) bytes[this.length++] = MINUS;
     const digits = scaled(Math.abs(x), places);

@@ -1,0 +1,105 @@
+// Each quick path, on seeded random input, against the general code or the platform.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { decimal32, decimal64 } from "../decimal.mjs";
+import { digestInteger, digestString, FlatMap } from "../flatMap.mjs";
+import * as integer from "../integer.mjs";
+import * as rstring from "../rstring.mjs";
+import * as scanning from "../scanning.mjs";
+import { slice } from "../slicing.mjs";
+import { Output } from "../writing.mjs";
+import { newState, Parser } from "../xmlParse.mjs";
+
+let seed = 1;
+/** @param {number} n */
+const below = (n) => (seed = (seed * 48271) % 0x7fffffff) % n;
+/** @type {(pieces: string | string[], most: number) => string} */
+const drawn = (pieces, most) => Array.from({ length: below(most + 1) }, () => pieces[below(pieces.length)]).join("");
+
+/** @param {() => unknown} compute */
+function outcome(compute) {
+  try {
+    return compute();
+  } catch (error) {
+    return /** @type {Error} */ (error).message;
+  }
+}
+
+test("a FlatMap acts as a Map", () => {
+  /** @type {[(key: any) => number, () => unknown][]} */
+  const kinds = [
+    [digestString, () => drawn("ab\0", 5)],
+    [digestInteger, () => (below(2) ? below(200) - 100 : 2n ** 63n + BigInt(below(200)))],
+    [() => 7, () => below(40)],
+  ];
+  for (const [digest, draw] of kinds) {
+    const [flat, map] = [new FlatMap(digest, (a, b) => a === b), new Map()];
+    for (let i = 0; i < 5000; i++) {
+      const [key, action] = [draw(), below(1000)];
+      if (action < 450) for (const each of [flat, map]) each.set(key, i);
+      else if (action < 700) assert.equal(flat.delete(key), map.delete(key));
+      else if (action < 999) assert.equal(flat.get(key), map.get(key));
+      else for (const each of [flat, map]) each.clear();
+      assert.equal(flat.size, map.size);
+      if (i % 100 === 0) assert.deepEqual(flat.entries(), [...map]);
+    }
+  }
+});
+
+test("a shared slice has the text's own bytes", () => {
+  const text = drawn("\0a\xff", 1000).padEnd(1000, "a");
+  const bytes = rstring.toBytes(text);
+  for (let i = 0; i < 30000; i++) {
+    const from = below(980);
+    const to = from + below(16);
+    assert.equal(slice(text, bytes, from, to), text.slice(from, to));
+  }
+});
+
+test("casts of numerals agree with the scanner", () => {
+  for (let i = 0; i < 3000; i++) {
+    const text = drawn(i % 2 ? "0123456789" : "001234567899..-+e ", 20);
+    assert.equal(outcome(() => scanning.toInt32(text)), outcome(() => scanning.parse(text, (input) => input.int32(), "int32")));
+    assert.equal(outcome(() => scanning.toFloat64(text)), outcome(() => scanning.parse(text, (input) => input.float64(), "float64")));
+    if (/^\d+$/.test(text) && BigInt(text) < 2n ** 63n) assert.equal(integer.text(scanning.toInt64(text)), String(BigInt(text)));
+    for (const type of /^\d+\.?\d*$/.test(text) ? [decimal32, decimal64] : []) {
+      assert.deepEqual(scanning.parse(text, type.read, "decimal"), type.literal(text));
+    }
+  }
+});
+
+test("UTF-8 is converted and quoted as the general code does it", () => {
+  let written = "";
+  const output = new Output({ write: (bytes, length) => (written += rstring.fromBytes(bytes.subarray(0, length))), close() {} });
+  for (let i = 0; i < 3000; i++) {
+    const text = drawn('aZ"\n\x7f\x85éж\u0378\u07ff\u0800\u2028語\ud83d\ude00\ufeff\uffff', 4);
+    const bytes = drawn("aZ\x80\x9f\xa0\xbf\xc1\xc2\xd0\xe0\xe8\xed\xef\xf0", 5);
+    assert.equal(rstring.encode(text), Buffer.from(text).toString("latin1"));
+    assert.equal(rstring.decode(bytes), Buffer.from(bytes, "latin1").toString());
+    assert.equal(rstring.upper(bytes), bytes.replaceAll("a", "A"));
+    assert.equal(rstring.lower(bytes), bytes.replaceAll("Z", "z"));
+    written = "";
+    output.quotedWide(text);
+    output.quoted(bytes);
+    output.flush();
+    assert.equal(written, rstring.quote(rstring.encode(text)) + rstring.quote(bytes));
+  }
+});
+
+test("plain XML gives what the full parser gives", () => {
+  const pieces = ["<a>x</a>", '<a k="1>"/>', '<a k="1" k="2"/>', "<a k='3'>&lt;&#65;</a>", "<a>]]></a>", "<!--<a>-->", "<a>p&amp;\n<b />q</a>", "<a>\r\n</a>", " ", "<b><a>y</a></b>"];
+  /** @type {(input: string, encoding: string) => unknown} */
+  const events = (input, encoding) => {
+    const attributes = { texts: { path: "a/text()", list: Infinity }, keys: { path: "a/@k", list: Infinity } };
+    const parser = new Parser([{ path: "/r", create: () => ({ texts: [], keys: [] }), attributes }], { permissive: true, encoding });
+    const state = { ...newState(), input };
+    const all = [];
+    for (let event; (event = parser.next(state)); ) all.push(event);
+    return all;
+  };
+  for (let i = 0; i < 200; i++) {
+    const input = `<r>${drawn(i % 2 ? pieces : pieces.filter((piece) => !/]|"2"/.test(piece)), 60)}</r>`.repeat(2);
+    // Only UTF-8 takes the quick path.
+    assert.deepEqual(events(input, "utf-8"), events(input, "latin1"));
+  }
+});
