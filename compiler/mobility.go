@@ -75,6 +75,8 @@ func (c *compilation) planLanes() {
 	for _, op := range owners[:min(len(owners), mostMobile)] {
 		switch reached := c.laggards(op, running); {
 		case reached == nil:
+		case slices.ContainsFunc(reached, func(each *Operator) bool { return each.IsAcknowledged(EveryPort) }):
+			// A source that acknowledges its messages cannot see what other threads hold.
 		case op.Kind != pipes.Parallel:
 			c.planBranches(op, reached)
 		case op.channelsCanMove():

@@ -36,7 +36,7 @@ func (r *runCommand) call(app *application, graph *pipes.Graph, c console) error
 	case r.Input == "":
 		c.printf("spl2js: a Pipes graph needs a document to run on; name it with --input\n")
 		return wrongUsage
-	case r.Values != nil || r.Args != nil || r.Data+r.KillPeriod+r.Bindings+r.LogLevel+r.TraceLevel != "":
+	case r.Values != nil || r.Args != nil || r.Data+r.KillPeriod+r.Bindings+r.LogLevel+r.TraceLevel+r.Threads != "":
 		c.printf("spl2js: a Pipes graph takes only --input, --uri, --collection and --blocks\n")
 		return wrongUsage
 	}

@@ -26,6 +26,7 @@ type runCommand struct {
 	KillPeriod string   `short:"k" name:"kill-after" placeholder:"SECONDS" help:"Shut down after this long."`
 	LogLevel   string   `placeholder:"LEVEL" help:"How much of the application's log to print."`
 	TraceLevel string   `placeholder:"LEVEL" help:"How much of the application's trace to print."`
+	Threads    string   `placeholder:"WHEN" help:"When parallel work moves to worker threads: auto, off or after:N tuples."`
 	conversion
 	document
 }
@@ -87,7 +88,7 @@ func (r *runCommand) Run(c console) error {
 		r.Data = filepath.Join(app.program.Toolkits[0].Root, "data")
 	}
 	args := []string{filepath.Join(folder, app.file)}
-	for _, flag := range [][2]string{{"data-directory", r.Data}, {"kill-after", r.KillPeriod}, {"log-level", r.LogLevel}, {"trace-level", r.TraceLevel}} {
+	for _, flag := range [][2]string{{"data-directory", r.Data}, {"kill-after", r.KillPeriod}, {"log-level", r.LogLevel}, {"trace-level", r.TraceLevel}, {"threads", r.Threads}} {
 		if flag[1] != "" {
 			args = append(args, "--"+flag[0]+"="+flag[1])
 		}
