@@ -65,7 +65,7 @@ func declarations(graph *pipes.Graph) string {
 	return d.String() + instanceDeclarations
 }
 
-func (d *declarer) printf(format string, args ...any) { fmt.Fprintf(d, format, args...) }
+func (d *declarer) printf(format string, args ...any) { fmt.Fprintf(&d.Builder, format, args...) }
 
 // nativeType is what notes call the tuples of a port in the original language: those of the
 // operator that feeds it, if it is an output, or else the one name that they have anywhere.
