@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // buildTargets builds a folder of testdata/targets, a Pipes graph and any more SPL into a copy of that folder.
@@ -64,7 +66,7 @@ func TestHyperionPlugins(t *testing.T) {
 func TestModulesInTypeScript(t *testing.T) {
 	t.Parallel()
 	out := buildTargets(t, "module")
-	install(t, out, readFile(t, "../../compiler/runtime/package.json"))
+	install(t, out, `{"dependencies": `+gjson.Get(readFile(t, "../../compiler/runtime/package.json"), "devDependencies").Raw+"}")
 	tsc := []string{"node", "node_modules/typescript/bin/tsc", "--strict", "--exactOptionalPropertyTypes", "--module", "nodenext", "--target", "es2023"}
 	// Node's own declarations do not pass this compiler, so ours are checked apart from them.
 	declarations, _ := filepath.Glob(filepath.Join(out, "*.d.mts"))
@@ -111,7 +113,7 @@ func TestModulesInABrowser(t *testing.T) {
 	}
 	select {
 	case got := <-reports:
-		compareLines(t, "the page's report", got, "héllo world\n\"bye\"\né 5000\nSplError at Parts.spl:12\n"+readFile(t, out, "member.expected"), false)
+		compareLines(t, "the page's report", got, "héllo world\n\"bye\"\nü,1\né 5000\nSplError at Parts.spl:12\n"+readFile(t, out, "member.expected"), false)
 	case <-limit.Done():
 		t.Fatal("the page reported nothing")
 	}

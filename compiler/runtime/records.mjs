@@ -1,7 +1,7 @@
 // Cuts a stream of bytes into records, a window at a time, however the bytes arrive.
 // A subclass for each format says where a window may end, and what surrounds a record.
-import { Buffer } from "node:buffer";
 import { SplError } from "./errors.mjs";
+import { fromBytes, toBytes } from "./rstring.mjs";
 import { Mismatch, Scanner } from "./scanning.mjs";
 
 /** @import { Waiting } from "./scheduler.mjs" */
@@ -20,6 +20,8 @@ import { Mismatch, Scanner } from "./scanning.mjs";
 /** @typedef {{ host: { log: (message: string) => void } }} Logger */
 /** @typedef {{ permissive?: boolean, delayed?: boolean }} ReaderOptions */
 
+/** It converts many times faster than plain code, but a browser has none. */
+const { Buffer } = globalThis;
 const WINDOW = 1 << 16;
 /** How many of the bytes before a mark go with it, to tell whether a file is still the same. */
 const WITNESS = 256;
@@ -27,6 +29,7 @@ const MEBIBYTE = 1 << 20;
 
 /** @param {Uint8Array} bytes */
 export function latin1(bytes, length = bytes.length) {
+  if (!Buffer) return fromBytes(bytes.subarray(0, length));
   return Buffer.from(bytes.buffer, bytes.byteOffset, length).toString("latin1");
 }
 
@@ -142,7 +145,7 @@ export class Reader extends Scanner {
       larger.set(this.bytes.subarray(0, from));
       this.bytes = larger;
     }
-    this.bytes.set(typeof chunk === "string" ? Buffer.from(chunk, "latin1") : chunk, from);
+    this.bytes.set(typeof chunk === "string" ? (Buffer?.from(chunk, "latin1") ?? toBytes(chunk)) : chunk, from);
     this.#cut(this.boundary(from, this.#filled));
   }
 
