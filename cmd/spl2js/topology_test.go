@@ -110,11 +110,12 @@ func TestBatchesKeepOrder(t *testing.T) {
 	requireContains(t, got.stderr, "no more")
 }
 
-// TestObjectsCrossBothWays passes a named tuple of the script to JavaScript, and numbers both ways.
+// TestObjectsCrossBothWays passes instances of the script's own classes to JavaScript and back.
 func TestObjectsCrossBothWays(t *testing.T) {
 	needPython(t)
 	folder := tree(t, map[string]string{"b.mjs": `
 export const test$Kinds$aggregate_lambda$$key = (sale) => sale.item;
+export const test$Kinds$Kept = (total) => Object.assign(total, { cents: total.cents + 100 });
 export const test$Kinds$scale = (n) => n * 10 + 1;
 export const test$Kinds$Numbers = function* () {
   for (let n = 0; n < 6; n++) yield (console.log("making", n), n);

@@ -24,6 +24,7 @@ import { Alarm, Errand } from "./scheduler.mjs";
  * @property {number[]} [consumers] How many each output has.
  * @property {[string, number]} [follows] The operator and port that all its tuples come from.
  * @property {string} [behind] The nearest Python operator before it, on a path with no forks.
+ * @property {boolean} [copies] Whether each consumer gets its own copy of an object.
  * @property {boolean} [catches]
  * @property {boolean} [replace]
  */
@@ -176,10 +177,10 @@ export class Bridged {
 
   describe() {
     if (this.#here) return null;
-    const { original, role, input, output, parameters, consumers, follows, catches, replace } = this.spec;
+    const { original, role, input, output, parameters, consumers, follows, copies, catches, replace } = this.spec;
     const leader = this.#leader && [this.#leader.index, follows?.[1]];
     const takes = input && { style: input.style, names: input.names, many: input.item !== undefined };
-    return { ...original, role, takes, gives: output?.style, parameters, consumers, leader, catches, replace, channel: this.operator.channel };
+    return { ...original, role, takes, gives: output?.style, parameters, consumers, leader, copies, catches, replace, channel: this.operator.channel };
   }
 
   /** The nearest operator downstream that has tuples in hand, whose effects must come before any of ours. */

@@ -105,6 +105,7 @@ func (o *operator) callable(r *role) *callable {
 	if r.name == "hash" || r.name == "key" {
 		spec = append(spec, field("language", language))
 	}
+	o.Param("outputConnections")
 	if o.Param("pyStyle"); r.windowed {
 		spec = append(spec, field("input", js.F("@callables.listOf($0)", o.form(o.Inputs[0].Type, false))))
 	} else if r.port >= 0 {

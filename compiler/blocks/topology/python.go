@@ -93,6 +93,9 @@ func (o *operator) wiring(r *role, was original, c *callable) []js.Field {
 		counts = append(counts, js.Integer(int64(o.app.consumers[compiler.Port{Node: o.Node, Index: port}])))
 	}
 	add(counts != nil && r != keyRole, "consumers", js.Array(counts...))
+	// The generator counts the consumers of a stream only where they may share its objects. Whether several
+	// do then depends on placement, and after isolate they do not, though that leaves no trace in the SPL.
+	add(r.gives() && o.style(o.Outputs[0].Type) == pythonObjects && compiler.Constant[int64](o.Operator, "outputConnections", 0) != 1, "copies", js.Bool(true))
 	catches := o.Annotation("catch") != nil && r.port >= 0
 	if catches {
 		exception := o.Annotation("catch").Params.Value("exception")

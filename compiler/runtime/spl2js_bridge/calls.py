@@ -7,6 +7,7 @@ import io
 import json
 import operator
 import os
+import pickle
 import threading
 import traceback
 from typing import Any, Callable
@@ -23,6 +24,21 @@ TEXTS: dict[str, Callable[[Any], str]] = {"string": str, "json": json.JSONEncode
 
 class Halt(Exception):
     """The application will fail at this point of the tape, so nothing more is called."""
+
+
+class Sealed(bytes):
+    """The pickle of an object of which each callable gets its own copy."""
+
+
+def seal(value: Any) -> Any:
+    try:
+        return Sealed(pickle.dumps(value))
+    except Exception:
+        return value
+
+
+def unseal(raw: Any) -> Any:
+    return pickle.loads(raw) if type(raw) is Sealed else raw
 
 
 class Tape:
@@ -76,7 +92,7 @@ def unchanged(value: Any) -> Any:
 class Call:
     """One instance of a callable.
 
-    Between callables a value is raw: an object, the text of a string or JSON stream, or the trees of a tuple's attributes.
+    Between callables a value is raw: an object or its pickle, the text of a string or JSON stream, or the trees of a tuple's attributes.
     """
 
     def __init__(self, index: int, spec: dict[str, Any], trees: bool) -> None:
@@ -86,7 +102,7 @@ class Call:
         self.wanted = True
         self.entered = False
         self.keys: dict[Any, str] = {}
-        self.store: Callable[[Any], Any] = TEXTS.get(spec.get("gives", ""), unchanged)
+        self.store: Callable[[Any], Any] = TEXTS.get(spec.get("gives", ""), seal if spec.get("copies") else unchanged)
         self.function: Any = None
         self.target: Any = None
         takes = spec.get("takes") or {"style": "string", "many": False}
@@ -138,8 +154,8 @@ class Call:
             return tree if isinstance(tree, list) else ["list", tree]
         if not self.wanted:
             return ""
-        origin = preserve(raw)
-        return [origin, to_tree(raw, True)] if self.trees else origin if isinstance(origin, str) else [origin]
+        origin = raw.decode("latin-1") if type(raw) is Sealed else preserve(raw)
+        return [origin, to_tree(unseal(raw), True)] if self.trees else origin if isinstance(origin, str) else [origin]
 
     def fail(self, error: BaseException, tape: Tape) -> None:
         """A true answer from __exit__ skips the tuple."""
@@ -225,12 +241,16 @@ class Call:
 
 
 def arrive_object(sent: list[Any]) -> Any:
+    if isinstance(sent[0], str):
+        return Sealed(sent[0], "latin-1")
     return from_tree(sent[1]) if sent[0] is None else restore(sent[0])
 
 
 def loader(takes: dict[str, Any]) -> Callable[[Any], Any]:
     style, names = takes["style"], takes.get("names", ())
-    if style in ("object", "string"):
+    if style == "object":
+        return unseal
+    if style == "string":
         return unchanged
     if style == "json":
         return json.loads

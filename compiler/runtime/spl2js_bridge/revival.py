@@ -147,6 +147,9 @@ class Reviver(pickle.Unpickler):
             return DILL[name]
         if module == "__builtin__":
             return load_type(name)
+        if module == "dataclasses" and not hasattr(importlib.import_module(module), name):
+            # Only the methods that are written again refer to another version's private names.
+            return lacking(SourceError(f"this Python has no dataclasses.{name}"))
         return super().find_class(module, name)
 
     def create_function(

@@ -95,6 +95,10 @@ def main():
     days = low.map(lambda n: [datetime.date(2020, 1, n), {n: 1.0}, b'\xff']).flat_map()
     days.union({high.map(shop.price).map(shop.doubled)}).batch(4).aggregate(repr).print()
     high.parallel(2, routing=Routing.HASH_PARTITIONED).map(lambda n: (lambda: n)).end_parallel().for_each(lambda f: print('late', f()))
+    baskets = even.map(lambda n: [n]).isolate()
+    baskets.for_each(lambda basket: basket.clear())
+    baskets.print(tag='untouched')
+    by_item.aggregate(lambda w: Total('all', len(w))).map(shop.kept, name='Kept').print()
     context.submit(context.ContextTypes.TOOLKIT, topo)
 
 

@@ -11,3 +11,8 @@ def price(n):
 
 
 doubled = lambda amount: amount * RATE
+
+
+def kept(total):
+    total.cents += 100
+    return total
