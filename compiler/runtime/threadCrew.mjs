@@ -29,7 +29,7 @@ export const READY = 2;
 const BATCH_TIME = 0.004;
 const LARGEST_BATCH = 1024;
 /** How many batches for each thread may be under way before the sender is held back. */
-const BATCHES_AHEAD = 8;
+const BATCHES_AHEAD = 16;
 const MOST_CALLS_AHEAD = 100_000;
 /** A blocked main thread gets no events, so it asks after this many milliseconds whether a worker lives. */
 const PROBE_PERIOD = 250;
