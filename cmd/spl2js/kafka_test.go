@@ -83,7 +83,7 @@ func (lab kafkaLab) testKilledCopy(t *testing.T) {
 }
 
 func (lab kafkaLab) testConsistentRegion(t *testing.T) {
-	servers, _ := lab.cluster(t, "numbers")
+	servers, _ := lab.cluster(t, "numbers", "relayed")
 	folder := kafkaConfiguration(t, servers)
 	lab.start(t, folder, "Fill", "count=600").wait().requireStatus(t, 0)
 	first := lab.start(t, folder, "Consistent")
@@ -96,6 +96,7 @@ func (lab kafkaLab) testConsistentRegion(t *testing.T) {
 	if text := readFile(t, folder, "once"); strings.Count(text, "\n") != 600 || !strings.HasSuffix(text, ",600\n") {
 		t.Errorf("want each message once, and counted once, got:\n%s", text)
 	}
+	lab.start(t, folder, "Share", "topic=relayed", "file=relayed").until(t, "the transactions", holdsNumbers(folder, 600, "relayed"))
 }
 
 func (lab kafkaLab) testOutage(t *testing.T) {

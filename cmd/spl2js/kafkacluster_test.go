@@ -104,7 +104,7 @@ func (r *running) terminate() result {
 func (r *running) until(t *testing.T, what string, happened func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); !happened(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
+		if time.Now().After(deadline) || strings.Contains(r.stderr.String(), "error: ") {
 			t.Fatalf("waited in vain for %s\n%s\n%s", what, r.stdout.String(), r.stderr.String())
 		}
 	}

@@ -201,10 +201,6 @@ func checkKafkaSelection(op *compiler.Operator) {
 }
 
 func (toolkit kafkaToolkit) producer(op *compiler.Operator) {
-	if op.Word("consistentRegionPolicy", "") == "Transactional" {
-		op.Need(op.Kind + " with transactions")
-		return
-	}
 	t, attributes := op.Inputs[0].Type, map[string]schema.Attribute{}
 	fields := slices.DeleteFunc(toolkit.fields(), func(f kafkaField) bool { return f.name == "offset" || f.name == "topic" && op.Param("topic") != nil })
 	for _, field := range fields {
@@ -217,6 +213,13 @@ func (toolkit kafkaToolkit) producer(op *compiler.Operator) {
 		op.Warnf(op.Params.Get("topicAttribute").Pos, "unused-parameter", "`topicAttribute` has no effect, since `topic` is given")
 	}
 	options := append(toolkit.options(op, attributes), kafkaSettings(op, "guaranteeOrdering", "outputErrorsOnly")...)
+	if op.Word("consistentRegionPolicy", "") == "Transactional" {
+		if op.InConsistentRegion() {
+			options = append(options, option("transactional", js.Bool(true)))
+		} else {
+			op.Warnf(op.Params.Get("consistentRegionPolicy").Pos, "unused-parameter", "`consistentRegionPolicy` has no effect outside a consistent region")
+		}
+	}
 	var outcomes *compiler.Queue
 	if len(op.Outputs) > 0 {
 		outcomes = op.Queue(compiler.QueueOptions{Capacity: js.Integer(defaultBufferSize), Room: op.Signal("room")})

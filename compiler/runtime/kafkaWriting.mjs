@@ -15,6 +15,7 @@ import { decode, encode } from "./rstring.mjs";
 /** @import { Waiting } from "./scheduler.mjs" */
 /** @typedef {{ topic?: string, key?: unknown, message: unknown, partition?: number, timestamp?: Int64, tuple?: object }} Outgoing */
 /** @typedef {{ topic: string, key?: Buffer, value: Buffer, partition?: number, timestamp?: bigint, error?: unknown }} Message */
+/** @typedef {Awaited<ReturnType<Client["beginTransaction"]>>} Transaction */
 /** @typedef {{ messages: Message[], tuples: (object | undefined)[], size: number }} Batch */
 /**
  * @typedef {object} Writing
@@ -22,6 +23,7 @@ import { decode, encode } from "./rstring.mjs";
  * @property {Format} message
  * @property {Format} [key]
  * @property {boolean} [guaranteeOrdering]
+ * @property {string} [transactionalId] With it, what is sent between two checkpoints is one transaction.
  * @property {(tuple: any, failure: string | null) => Waiting} [report] Without it, a failure ends the application.
  * @property {boolean} [outputErrorsOnly]
  */
@@ -32,18 +34,21 @@ const BATCH_SIZE = 1 << 19;
 const OVERHEAD = 24;
 /** The milliseconds for which a shutdown waits for a broker that is out of reach. */
 const LAST_WAIT = 5000;
+/** The seconds between looks at whether a transaction is to end. */
+const TICK = 0.01;
 
 /**
  * @param {Application} app
  * @param {Operator} operator
- * @param {Sources & Omit<Writing, "message" | "key"> & { topic?: string[], message: string, key?: string }} options
+ * @param {Sources & Omit<Writing, "message" | "key"> & { topic?: string[], message: string, key?: string, transactional?: boolean }} options
  */
 export function producer(app, operator, options) {
   const properties = load(app, operator, options);
   const [message, key] = [FORMATS[options.message], options.key ? FORMATS[options.key] : undefined];
   properties.requireFormat("value.serializer", message);
   properties.requireFormat("key.serializer", key);
-  return new Producer(app, properties, { ...options, message, key, topics: options.topic?.map(decode) });
+  const transactionalId = options.transactional ? (properties.text("transactional.id") ?? `${app.definition.name}.${operator.name}`) : undefined;
+  return new Producer(app, properties, { ...options, message, key, transactionalId, topics: options.topic?.map(decode) });
 }
 
 export class Producer {
@@ -51,6 +56,9 @@ export class Producer {
   #batches = [];
   /** @type {Batch | undefined} */
   #filling;
+  /** @type {Transaction | undefined} */
+  #transaction;
+  #commitWanted = false;
   #turn = 0;
   #giveUp = Infinity;
 
@@ -60,9 +68,10 @@ export class Producer {
    * @param {Writing} writing
    */
   constructor(app, properties, writing) {
-    if (properties.text("transactional.id")) throw properties.error("the Kafka property transactional.id is not supported");
+    const { transactionalId } = writing;
+    if (properties.text("transactional.id") && !transactionalId) throw properties.error("transactional.id needs consistentRegionPolicy: Transactional, in a consistent region");
     properties.word("partitioner.class", "org.apache.kafka.clients.producer.internals.DefaultPartitioner");
-    const idempotent = properties.word("enable.idempotence", "false", "true") === "true" || writing.guaranteeOrdering === true;
+    const idempotent = properties.word("enable.idempotence", "false", "true") === "true" || writing.guaranteeOrdering === true || transactionalId !== undefined;
     // Even acks=0 waits for the leader, since offsets are committed on its word.
     const acks = ["0", "1"].includes(properties.word("acks", "all", "-1", "1", "0")) && !idempotent ? 1 : -1;
     this.app = app;
@@ -71,10 +80,12 @@ export class Producer {
     this.sending = { idempotent, acks, compression: properties.word("compression.type", "none", "gzip", "snappy", "lz4", "zstd"), repeatOnStaleMetadata: false };
     this.patience = properties.number("delivery.timeout.ms", 120_000);
     this.largest = properties.number("max.request.size", 1 << 20);
-    this.client = new Client(clientOptions(properties));
+    // The client gives its timeout to transactions too, and takes fewer retries to mean no end of them.
+    const transactions = transactionalId && { transactionalId, idempotent, timeout: properties.number("transaction.timeout.ms", 900_000), retries: 2, retryDelay: RETRY_DELAY };
+    this.client = new Client({ ...clientOptions(properties), ...transactions });
     this.outage = new Outage(app, properties);
     this.progress = app.signal();
-    passage(app, properties.owner, undefined, () => this.#batches);
+    passage(app, properties.owner, undefined, () => (this.#transaction ? [...this.#batches, this.#transaction] : this.#batches));
     app.onClose(() => this.client.close());
   }
 
@@ -90,7 +101,7 @@ export class Producer {
     const size = value.length + (keyBytes?.length ?? 0) + OVERHEAD;
     if (!this.#filling || this.#filling.size + size > BATCH_SIZE) {
       this.#filling = { messages: [], tuples: [], size: 0 };
-      if (this.#batches.push(this.#filling) === 1) this.app.spawnWorker(this.#pump);
+      if (this.#batches.push(this.#filling) === 1 && !this.#transaction) this.app.spawnWorker(this.#pump);
     }
     const batch = this.#filling;
     const error = size > this.largest ? new RangeError(`a message of ${value.length} bytes is over max.request.size, which is ${this.largest}`) : undefined;
@@ -114,7 +125,8 @@ export class Producer {
 
   // A checkpoint waits until everything has been acknowledged, and so has nothing to keep.
   drain() {
-    return this.#batches.length === 0;
+    this.#commitWanted = this.#transaction !== undefined || this.#batches.length > 0;
+    return !this.#commitWanted;
   }
 
   save() {}
@@ -125,14 +137,38 @@ export class Producer {
 
   /** @returns {Waiting} */
   *#sendAll() {
+    const { app } = this;
     do {
       const [batch] = this.#batches;
-      if (batch === this.#filling) this.#filling = undefined;
-      yield* this.app.complete(this.#send(batch.messages));
-      yield* this.#report(batch);
-      this.#batches.shift();
+      if (batch) {
+        if (batch === this.#filling) this.#filling = undefined;
+        yield* app.complete(this.#send(batch.messages));
+        yield* this.#report(batch);
+        this.#batches.shift();
+      } else if (this.#commitWanted || app.stopping) {
+        yield* app.complete(this.#endTransaction());
+      } else {
+        yield* app.sleep(TICK);
+      }
       this.progress.notify();
-    } while (this.#batches.length > 0);
+    } while (this.#batches.length > 0 || this.#transaction);
+  }
+
+  /** After a signal, the next run goes back to the last checkpoint, and sends this again. */
+  async #endTransaction() {
+    const transaction = /** @type {Transaction} */ (this.#transaction);
+    const abandoned = this.app.stopping && this.app.interrupted;
+    await this.#persist(Date.now() + this.patience, () => (abandoned ? transaction.abort() : transaction.commit())).catch((error) => {
+      throw this.outage.failure("end a transaction with", error);
+    });
+    [this.#transaction, this.#commitWanted] = [undefined, false];
+  }
+
+  /** @param {number} deadline */
+  async #beginTransaction(deadline) {
+    // The client opens the transaction before it asks the coordinator, so it cannot be asked twice: first wait for the cluster.
+    await this.#persist(deadline, () => this.client.metadata({ topics: [], forceUpdate: true }));
+    this.#transaction = await this.client.beginTransaction({ producerId: -1n, producerEpoch: -1 });
   }
 
   /**
@@ -142,7 +178,7 @@ export class Producer {
   *#report({ messages, tuples }) {
     const { report, outputErrorsOnly = true, topics } = this.writing;
     const lost = messages.find(({ error }) => error);
-    if (lost && !report) throw this.outage.failure(`write to the topic ${lost.topic} of`, lost.error);
+    if (lost && (!report || this.#transaction)) throw this.outage.failure(`write to the topic ${lost.topic} of`, lost.error);
     if (!report || (!lost && outputErrorsOnly)) return;
     const count = topics?.length ?? 1;
     for (const [i, tuple] of tuples.entries()) {
@@ -158,6 +194,11 @@ export class Producer {
    */
   async #send(messages) {
     const deadline = Date.now() + this.patience;
+    if (this.writing.transactionalId && !this.#transaction) {
+      await this.#beginTransaction(deadline).catch((error) => {
+        throw this.outage.failure("begin a transaction with", error);
+      });
+    }
     /** @type {(group: Message[], action: () => Promise<unknown>) => Promise<unknown>} */
     const attempt = (group, action) => this.#persist(deadline, action).catch((error) => group.forEach((message) => (message.error = error)));
     const sendTopic = async (/** @type {[string, Message[]]} */ [topic, ofTopic]) => {
@@ -167,9 +208,20 @@ export class Producer {
         message.partition ??= (message.key ? murmur2(message.key) & 0x7fffffff : this.#turn++) % count;
         if (message.partition >= count) message.error ??= new RangeError(`there is no partition ${message.partition}`);
       }
-      await Promise.all(groups(ofTopic, "partition").map(([, group]) => attempt(group, () => this.client.send({ ...this.sending, messages: group }))));
+      await this.#each(groups(ofTopic, "partition"), ([, group]) => attempt(group, () => (this.#transaction ?? this.client).send({ ...this.sending, messages: group })));
     };
-    await Promise.all(groups(messages, "topic").map(sendTopic));
+    await this.#each(groups(messages, "topic"), sendTopic);
+  }
+
+  /**
+   * Acts on all at once, but in a transaction one by one, since the client enlists one partition at a time.
+   * @template T
+   * @param {T[]} items
+   * @param {(item: T) => Promise<unknown>} action
+   */
+  async #each(items, action) {
+    if (this.#transaction) for (const item of items) await action(item);
+    else await Promise.all(items.map(action));
   }
 
   /**
