@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spl2js/spl2js/compiler/codec"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes/code"
 	"github.com/spl2js/spl2js/pipes/diag"
-	"github.com/spl2js/spl2js/pipes/schema"
 )
 
 // An application with @consistent or config checkpoint anywhere is checkpointed as a whole, at
@@ -245,31 +243,11 @@ func (op *Operator) writeKeeping() {
 }
 
 // shapes gives an empty table of each type whose tables hold functions, which a checkpoint can only refer to.
+// All other code must have been written.
 func (c *compilation) shapes() []js.Expr {
 	var shapes []js.Expr
-	seen := map[*schema.Type]bool{nil: true}
-	var visit func(t *schema.Type)
-	visit = func(t *schema.Type) {
-		if seen[t] {
-			return
-		}
-		if seen[t] = true; (t.Kind == schema.Set || t.Kind == schema.Map) && (t.Bound > 0 || !codec.IsOwnKey(t.Key)) {
-			shapes = append(shapes, c.Codec.Zero(t))
-		}
-		visit(t.Key)
-		visit(t.Elem)
-		for _, attribute := range t.Attributes {
-			visit(attribute.Type)
-		}
-	}
-	for _, op := range c.operators {
-		for _, output := range op.Outputs {
-			visit(output.Type)
-		}
-		for _, v := range op.stateVariables() {
-			visit(v.Type)
-		}
-		op.Code(func(e *code.Expr) { visit(e.Type) })
+	for _, t := range c.Codec.WithFunctions {
+		shapes = append(shapes, c.Codec.Zero(t))
 	}
 	return shapes
 }

@@ -120,6 +120,7 @@ func recoveryInputs() map[string]map[string]string {
 	}
 	return map[string]map[string]string{
 		"scans":   scans,
+		"waits":   {},
 		"windows": {"readings.csv": "n,key,value\r\n" + readings(0, 60000), "joined.csv": "from an earlier run\n", "done/.keep": ""},
 	}
 }
@@ -217,6 +218,45 @@ const counting = `composite Main {
     () as Out = FileSink(Paced) { param file: "out.txt"; format: line; }
   config checkpoint: periodic(0.01);
 }`
+
+// TestFullDiskLosesNothing stands in for a full disk with a limit on the size of files.
+func TestFullDiskLosesNothing(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ keep, message string }{
+		"output":     {"", "cannot write"},
+		"checkpoint": {"for (int32 i in range(50)) appendM(kept, line);", "cannot keep a checkpoint in"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			module := program(t, `
+				@consistent(trigger = periodic, period = 0.01)
+				stream<rstring line> Lines = FileSource() { param file: "in.txt"; format: line; }
+				stream<Lines> Slow = Custom(Lines) {
+					logic state: { mutable list<rstring> kept; mutable int32 n; }
+					onTuple Lines: { `+c.keep+` if (++n % 500 == 0) block(0.03); submit(Lines, Slow); }
+				}
+				() as Out = FileSink(Slow) { param file: "out.txt"; format: line; }`)
+			input := readings(0, 3000)
+			data := tree(t, map[string]string{"in.txt": input})
+			limited := exec.Command("sh", "-c", `ulimit -f 40 && exec node "$@"`, "sh", module, "-d", data)
+			text, _ := limited.CombinedOutput()
+			result{limited.ProcessState.ExitCode(), "", string(text)}.requireOneError(t, c.message, "file too large")
+			node(module, "-d", data).requireStatus(t, 0)
+			requireSameFiles(t, filesIn(t, data), map[string]string{"in.txt": input, "out.txt": input})
+		})
+	}
+}
+
+func TestPeerThatNeverReads(t *testing.T) {
+	t.Parallel()
+	writer := program(t, `
+		stream<rstring s> Rows = Custom() {
+			logic onProcess: { mutable rstring s = "x"; for (int32 i in range(25)) s = s + s; submit({s = s}, Rows); }
+		}
+		() as Out = TCPSink(Rows) { param format: line; `+toPeer+` retryFailedSends: true; }
+		() as End = Custom(Rows) { logic onTuple Rows: shutdownPE(); }`)
+	port := peer(t, func(*net.TCPConn) { <-t.Context().Done() })
+	node(writer, port).requireOneError(t, "did not take the last bytes")
+}
 
 func TestCheckpointIsGuarded(t *testing.T) {
 	t.Parallel()

@@ -27,11 +27,13 @@ import (
 type Codec struct {
 	*js.Module
 	names map[*schema.Type]string
+	// WithFunctions lists the types of the tables made so far that hold functions for their keys.
+	WithFunctions []*schema.Type
 }
 
 // New returns a codec that names helpers after the graph's types and, failing that, its streams.
 func New(module *js.Module, graph *pipes.Graph) *Codec {
-	c := &Codec{module, map[*schema.Type]string{schema.Punctuation: "Punctuation"}}
+	c := &Codec{Module: module, names: map[*schema.Type]string{schema.Punctuation: "Punctuation"}}
 	name := func(t *schema.Type, name string) {
 		if c.names[t] == "" {
 			c.names[t] = name

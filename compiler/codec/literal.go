@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -103,6 +104,9 @@ func (c *Codec) Collect(t *schema.Type, array js.Expr) js.Expr {
 
 func (c *Codec) newTable(t *schema.Type, contents ...js.Expr) js.Expr {
 	class := map[schema.Kind]string{schema.Set: "Set", schema.Map: "Map"}[t.Kind]
+	if (t.Bound > 0 || !IsOwnKey(t.Key)) && !slices.Contains(c.WithFunctions, t) {
+		c.WithFunctions = append(c.WithFunctions, t)
+	}
 	switch {
 	case t.Bound > 0:
 		return js.F("new @bounded.Bounded"+class+"($0)", append([]js.Expr{js.Integer(int64(t.Bound)), c.Func("hash", t.Key), c.Func("equal", t.Key)}, contents...))

@@ -1,6 +1,6 @@
 // The files in which an application's checkpoint is kept. docs/recovery.md describes their format.
 import { createHash } from "node:crypto";
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { FolderLock } from "./checkpointLock.mjs";
@@ -28,9 +28,10 @@ const LF = 10;
  * @param {string | Buffer} path
  */
 export function persist(path) {
-  // Windows cannot open a folder, and journals its names by itself.
-  if (process.platform === "win32") return;
-  const fd = openSync(path, "r");
+  // Windows syncs only what is open for writing, which a folder cannot be. It journals the names by itself.
+  const isWindows = process.platform === "win32";
+  if (isWindows && statSync(path).isDirectory()) return;
+  const fd = openSync(path, isWindows ? "r+" : "r");
   try {
     fsyncSync(fd);
   } finally {

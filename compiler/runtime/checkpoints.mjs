@@ -43,6 +43,8 @@ export class Recovery {
   /** How often the run has been started again, and how often since its checkpoint. */
   relaunches = 0;
   attempts = 0;
+  /** The run is ending before its work has. */
+  willResume = false;
   #app;
   #folder;
   #packer;
@@ -57,7 +59,6 @@ export class Recovery {
   #uses = new Map();
   #period = Infinity;
   #holdUntil = -Infinity;
-  #suspended = false;
 
   /**
    * @param {Application} app
@@ -270,7 +271,7 @@ export class Recovery {
     const app = this.#app;
     const checkpoint = this.#checkpoint(SUSPEND_PATIENCE);
     const stop = () => {
-      this.#suspended = true;
+      this.willResume = true;
       app.stop();
     };
     app.spawnTimer(function* () {
@@ -282,7 +283,7 @@ export class Recovery {
   /** @param {boolean} failed Called once the application's files are closed. */
   end(failed) {
     try {
-      if (failed || this.#suspended) return this.#folder.flush();
+      if (failed || this.willResume) return this.#folder.flush();
       this.files.save();
       this.#folder.clear();
       this.files.disposeNow();

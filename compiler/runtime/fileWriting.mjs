@@ -33,7 +33,8 @@ export class OutputFile extends Output {
     this.options = options;
     this.moveTo = options.moveTo === undefined ? undefined : directory(app.host, options.moveTo);
     app.keepFlushed(this);
-    app.onClose(() => this.release());
+    // A file that the next run will go on with is not handed over.
+    app.onClose(() => this.release(!app.recovery?.willResume));
   }
 
   get isOpen() {
@@ -85,7 +86,7 @@ export class OutputFile extends Output {
   }
 
   /** Closes the file, moves it if asked to, and returns its path. */
-  release() {
+  release(moves = true) {
     if (this.name === undefined) return "";
     const path = absolute(this.app.host, this.name);
     this.name = undefined;
@@ -94,7 +95,7 @@ export class OutputFile extends Output {
     } finally {
       this.sink = NOWHERE;
     }
-    return this.moveTo === undefined ? path : (this.app.recovery?.files.move(path, this.moveTo) ?? move(path, this.moveTo));
+    return this.moveTo === undefined || !moves ? path : (this.app.recovery?.files.move(path, this.moveTo) ?? move(path, this.moveTo));
   }
 
   save() {

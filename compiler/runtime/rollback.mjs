@@ -3,7 +3,6 @@
 import { copyFileSync, existsSync, fstatSync, fsyncSync, renameSync, rmSync, statSync, truncateSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { persist } from "./checkpointFolder.mjs";
-import { uncatchable } from "./errors.mjs";
 import { dispose } from "./fileReading.mjs";
 import { absolute, attempt, move, native, within } from "./paths.mjs";
 import { decode } from "./rstring.mjs";
@@ -25,8 +24,10 @@ export class Rollback {
   #open = new Map();
   /** @type {Extent[]} Those that were open at the checkpoint. */
   #extents = [];
-  /** @type {Set<string>} The folders whose names have changed. */
-  #folders = new Set();
+  /** @type {Set<string>} The files that are in the journal. */
+  #noted = new Set();
+  /** @type {Set<string>} The files that have been closed since the checkpoint, and the folders whose names have changed. */
+  #unsynced = new Set();
   /** @type {Disposal[]} */
   #disposals = [];
 
@@ -39,7 +40,10 @@ export class Rollback {
   constructor(host, folder, note) {
     this.host = host;
     this.folder = folder;
-    this.note = note;
+    this.note = (/** @type {Extent} */ extent) => {
+      if (!this.#noted.has(extent[0])) note(extent);
+      this.#noted.add(extent[0]);
+    };
     const { openOutput } = host;
     host.openOutput = (name, append) => {
       const path = absolute(host, name);
@@ -47,7 +51,7 @@ export class Rollback {
       // The standard streams may lead to regular files, which are not the application's to cut.
       if (/^\/dev\/(?:std|fd\/)/.test(path) || (status && !status.isFile())) return openOutput(name, append);
       if (!append) this.#preserve(path);
-      note([path, !status ? -1 : append ? Number(status.size) : 0]);
+      this.note([path, !status ? -1 : append ? Number(status.size) : 0]);
       return this.#watch(openOutput(name, append), path);
     };
   }
@@ -60,14 +64,11 @@ export class Rollback {
   #watch(sink, path) {
     const fd = /** @type {number} */ (sink.fd);
     this.#open.set(fd, path);
-    this.#folders.add(dirname(path));
+    this.#unsynced.add(dirname(path));
     const close = () => {
       this.#open.delete(fd);
-      try {
-        settle(fd, path);
-      } finally {
-        sink.close();
-      }
+      this.#unsynced.add(path);
+      sink.close();
     };
     return { ...sink, close };
   }
@@ -97,7 +98,7 @@ export class Rollback {
     this.#preserve(path);
     const moved = within(destination, basename(path));
     if (!statusOf(moved)) this.note([moved, -1]);
-    this.#folders.add(destination);
+    this.#unsynced.add(moved).add(destination);
     return move(path, destination);
   }
 
@@ -122,8 +123,9 @@ export class Rollback {
    * @returns {Saved}
    */
   save() {
-    for (const folder of this.#folders) if (statusOf(folder)) attempt("write to", folder, persist);
-    this.#folders.clear();
+    for (const path of this.#unsynced) if (statusOf(path)) attempt("write", path, persist);
+    this.#unsynced.clear();
+    this.#noted.clear();
     this.#extents = Array.from(this.#open, ([fd, path]) => [path, settle(fd, path)]);
     return { extents: this.#extents, disposals: this.#disposals };
   }
@@ -158,11 +160,7 @@ export class Rollback {
  * @param {string} path
  */
 function settle(fd, path) {
-  try {
-    attempt("write", path, () => fsyncSync(fd));
-  } catch (error) {
-    throw uncatchable(/** @type {Error} */ (error));
-  }
+  attempt("write", path, () => fsyncSync(fd));
   return fstatSync(fd).size;
 }
 

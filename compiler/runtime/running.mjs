@@ -122,6 +122,7 @@ export class Application {
       await this.scheduler.run(() => apps.forEach((app) => app.closed || app.flush()));
     } catch (error) {
       failures.push(error);
+      for (const { recovery } of apps) if (recovery) recovery.willResume = true;
     }
     for (const app of apps) await app.#close().catch((error) => failures.push(error));
     for (const app of apps) await app.#endRecovery(failures.length > 0).catch((error) => failures.push(error));

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { finished } from "node:stream/promises";
 import { find, localAddress, locate, plain, portNumber, publish } from "./addresses.mjs";
-import { uncatchable } from "./errors.mjs";
+import { SplError, uncatchable } from "./errors.mjs";
 import { refusal } from "./paths.mjs";
 import { NOWHERE, Output } from "./writing.mjs";
 
@@ -340,8 +340,8 @@ export class TcpOutput extends Output {
     try {
       await finished(socket, { readable: false, signal });
     } catch (cause) {
-      if (signal.aborted) this.app.host.log(`warning: ${this.#peer} did not take the last bytes before the shutdown`);
-      else this.endpoint.lose(this.#peer, cause);
+      if (signal.aborted) throw new SplError(`${this.#peer} did not take the last bytes within ${LINGER / 1000} seconds of the shutdown, so they are lost`);
+      this.endpoint.lose(this.#peer, cause);
     } finally {
       socket.destroy();
     }
