@@ -7,6 +7,7 @@ import * as rstring from "./runtime/rstring.mjs";
 import * as scanning from "./runtime/scanning.mjs";
 import * as standalone from "./runtime/standalone.mjs";
 import * as table from "./runtime/table.mjs";
+import * as threading from "./runtime/threading.mjs";
 
 export const application = {
   name: "Words",
@@ -17,6 +18,9 @@ export const application = {
 
 function createWords(app) {
   const channels = scanning.toInt32(app.submission("Words", "channels") ?? "2");
+  const countsExits = { collectCounts };
+  // A worker thread makes only what has moved to it.
+  if (app.host.isWorker) return { Counts: { channel: countsChannel, exits: countsExits } };
 
   // Start code for spl.adapter::FileSource - nodeId = 1
   // Lines · Words.spl:21:5
@@ -52,15 +56,16 @@ function createWords(app) {
   // Start code for spl::Parallel - nodeId = 3
   // Counts · Words.spl:30:5
   const countsChannels = app.parallel("Counts", channels, countsChannel);
+  const countsGauge = new threading.Gauge(app, "Counts", countsChannels, { exits: countsExits });
   function dealSingle(single) {
+    countsGauge.count();
     countsChannels[hashing.bucket(hashing.ofRstring(single.word), countsChannels.length)].enterSingle(single);
   }
   function dealSinglePunct(punct) {
-    if (punct === "WindowMarker") {
-      for (const each of countsChannels) each.enterSinglePunct("WindowMarker");
-    } else {
-      for (const each of countsChannels) each.enterSinglePunct("FinalMarker");
-    }
+    for (const each of countsChannels) each.enterSinglePunct(punct);
+  }
+  function collectCounts(counts) {
+    onCommon(counts);
   }
   function countsChannel(channel) {
     // Start code for Graph/input - nodeId = 4
@@ -74,7 +79,7 @@ function createWords(app) {
 
     // Start code for spl.utility::Custom - nodeId = 5
     // Counts.Counts · Words.spl:4:5
-    const seen = new Map();
+    let seen = new Map();
     function onCounts(single) {
       const seenEntry = seen.get(single.word);
       if (seenEntry !== undefined) {
@@ -94,10 +99,16 @@ function createWords(app) {
     // Start code for Graph/output - nodeId = 6
     // Counts
     function leaveCounts(counts) {
-      onCommon(counts);
+      countsExits.collectCounts(counts);
     }
 
-    return { enterSingle, enterSinglePunct };
+    function save() {
+      return { seen };
+    }
+    function restore(saved) {
+      ({ seen } = saved);
+    }
+    return { enterSingle, enterSinglePunct, save, restore };
   }
 
   // Start code for spl.utility::Custom - nodeId = 7
