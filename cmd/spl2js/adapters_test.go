@@ -6,10 +6,11 @@ import (
 	"io"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 // program builds a graph, and returns the file to run.
@@ -40,7 +41,7 @@ func TestFilesAndPipes(t *testing.T) {
 		node(copier, "-d", data, "from=in.csv", "to=/dev/full").requireOneError(t, "cannot write /dev/full: no space left on device")
 	}
 
-	command := exec.Command("node", copier, "from=/dev/stdin", "to=/dev/stdout")
+	command := harness.Command(t, "node", copier, "from=/dev/stdin", "to=/dev/stdout")
 	var stderr lockedBuffer
 	command.Stderr = &stderr
 	in, _ := command.StdinPipe()
@@ -66,7 +67,7 @@ func TestFilesAreClosed(t *testing.T) {
 		stream<uint64 n> Again = FileSource(Closed) { param deleteFile: true; }
 		() as Out = Custom(Again) { logic onTuple Again: if (n == 299ul) { println(n); } }`)
 	data := t.TempDir()
-	output, err := exec.Command("sh", "-c", `ulimit -n 100 && exec node "$@"`, "sh", rotator, "-d", data).CombinedOutput()
+	output, err := harness.Command(t, "sh", "-c", `ulimit -n 100 && exec node "$@"`, "sh", rotator, "-d", data).CombinedOutput()
 	if left, _ := os.ReadDir(data); err != nil || string(output) != "299\n" || len(left) > 0 {
 		t.Errorf("%v, %d files left:\n%s", err, len(left), output)
 	}

@@ -3,10 +3,11 @@ package main
 import (
 	"crypto/sha256"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 // TestBenchmarks holds each benchmark to the hash of IBM's output, or else to its hand-written port.
@@ -15,9 +16,7 @@ func TestBenchmarks(t *testing.T) {
 		folder := filepath.Dir(yardstick)
 		work, name := stage(t, folder), filepath.Base(folder)
 		node := func(script string, args ...string) {
-			if output, err := exec.Command("node", append([]string{filepath.Join(folder, "..", script), name}, args...)...).CombinedOutput(); err != nil {
-				t.Fatalf("%s: %v\n%s", script, err, output)
-			}
+			harness.Run(t, ".", append([]string{"node", filepath.Join(folder, "..", script), name}, args...)...)
 		}
 		written := func() string {
 			spl2js("run", work, "-d", work).requireStatus(t, 0)

@@ -1,9 +1,10 @@
 package main
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 func TestDataFlowsOneWay(t *testing.T) {
@@ -11,7 +12,7 @@ func TestDataFlowsOneWay(t *testing.T) {
 	forbidden := map[string][]string{
 		"pipes": {"notes", "spl", "compiler"}, "notes": {"spl", "compiler"}, "spl": {"compiler"}, "compiler": {"spl"},
 	}
-	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+"...").Output()
+	listing, err := harness.Command(t, "go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+"...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"flag"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 const testdata = "../../testdata"
@@ -52,16 +55,27 @@ func (b *lockedBuffer) String() string {
 
 // spl2js runs a command line.
 func spl2js(args ...string) result {
-	var out, err lockedBuffer
-	status := execute(args, console{in: strings.NewReader(""), out: &out, err: &err})
-	return result{status, out.String(), err.String()}
+	return atConsole(func(c console) int { return execute(args, c) })
 }
 
 // node runs Node.
 func node(args ...string) result {
+	return atConsole(func(c console) int {
+		status, _ := runNode(args, c).(exitStatus)
+		return int(status)
+	})
+}
+
+// atConsole runs a command at a console that has no input, and that closes when its time is up.
+func atConsole(command func(console) int) result {
+	limit, cancel := harness.Limit(context.Background())
+	defer cancel()
 	var out, err lockedBuffer
-	status, _ := runNode(args, console{in: strings.NewReader(""), out: &out, err: &err}).(exitStatus)
-	return result{int(status), out.String(), err.String()}
+	status := command(console{in: strings.NewReader(""), out: &out, err: &err, closed: limit.Done()})
+	if limit.Err() != nil {
+		return result{-1, out.String(), err.String() + "(stopped at the time limit)\n"}
+	}
+	return result{status, out.String(), err.String()}
 }
 
 func (r result) requireStatus(t *testing.T, status int) result {

@@ -3,11 +3,12 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 // TestLinked runs all the applications of a folder together, on the virtual clock.
@@ -51,7 +52,7 @@ func TestSignals(t *testing.T) {
 	output, files := buildAll(t, work)
 	// Each line of output is answered with a signal.
 	run := func(args ...string) error {
-		app := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(output, files[0]), "-d", work}, args...)...)
+		app := harness.Command(t, "node", append([]string{filepath.Join(output, files[0]), "-d", work}, args...)...)
 		stdout, err := app.StdoutPipe()
 		if err != nil || app.Start() != nil {
 			t.Fatal("cannot start Node")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -14,6 +13,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 // buildTargets builds a folder of testdata/targets, a Pipes graph and any more SPL into a copy of that folder.
@@ -47,20 +48,11 @@ func install(t *testing.T, folder, manifest string) {
 	}
 }
 
-func runIn(t *testing.T, folder string, command ...string) {
-	t.Helper()
-	process := exec.Command(command[0], command[1:]...)
-	process.Dir = folder
-	if output, err := process.CombinedOutput(); err != nil {
-		t.Fatalf("%s: %v\n%s", command, err, output)
-	}
-}
-
 func TestHyperionPlugins(t *testing.T) {
 	t.Parallel()
 	out := buildTargets(t, "hyperion", filepath.Join(testdata, "examples", "uppercase"))
 	install(t, out, readFile(t, out, "package.json"))
-	runIn(t, out, "node", "plugins.test.mjs")
+	harness.Run(t, out, "node", "plugins.test.mjs")
 }
 
 func TestModulesInTypeScript(t *testing.T) {
@@ -70,9 +62,9 @@ func TestModulesInTypeScript(t *testing.T) {
 	tsc := []string{"node", "node_modules/typescript/bin/tsc", "--strict", "--exactOptionalPropertyTypes", "--module", "nodenext", "--target", "es2023"}
 	// Node's own declarations do not pass this compiler, so ours are checked apart from them.
 	declarations, _ := filepath.Glob(filepath.Join(out, "*.d.mts"))
-	runIn(t, out, slices.Concat(tsc, []string{"--lib", "es2023,dom"}, declarations)...)
-	runIn(t, out, slices.Concat(tsc, []string{"--lib", "es2023", "--types", "node", "--skipLibCheck", "use.mts"})...)
-	runIn(t, out, "node", "use.mjs")
+	harness.Run(t, out, slices.Concat(tsc, []string{"--lib", "es2023,dom"}, declarations)...)
+	harness.Run(t, out, slices.Concat(tsc, []string{"--lib", "es2023", "--types", "node", "--skipLibCheck", "use.mts"})...)
+	harness.Run(t, out, "node", "use.mjs")
 }
 
 func TestModulesInABrowser(t *testing.T) {
@@ -104,7 +96,7 @@ func TestModulesInABrowser(t *testing.T) {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	limit, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	limit, cancel := harness.Limit(t.Context())
 	process := exec.CommandContext(limit, browser, append(args, server.URL+"/page.html")...)
 	process.Cancel, process.WaitDelay = func() error { return process.Process.Signal(syscall.SIGTERM) }, 10*time.Second
 	defer func() { cancel(); _ = process.Wait() }()

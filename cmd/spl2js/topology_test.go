@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 func needPython(t *testing.T) {
@@ -128,7 +130,7 @@ func TestPythonEndsWithNode(t *testing.T) {
 	out := t.TempDir()
 	spl2js("build", filepath.Join(testdata, "topology", "faults"), "--python", "-M", "test::Sleeps", "-o", out).requireStatus(t, 0)
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
-		app := exec.Command("node", filepath.Join(out, "Sleeps.mjs"))
+		app := harness.Command(t, "node", filepath.Join(out, "Sleeps.mjs"))
 		pipe, _ := app.StdoutPipe()
 		if err := app.Start(); err != nil {
 			t.Fatal(err)
