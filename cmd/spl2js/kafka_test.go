@@ -13,7 +13,7 @@ func TestKafka(t *testing.T) {
 	lab := newKafkaLab(t)
 	for name, test := range map[string]func(*testing.T){
 		"killed copy": lab.testKilledCopy, "outage": lab.testOutage, "start positions": lab.testStartPositions,
-		"links": lab.testLinks, "security": lab.testSecurity, "consistent region": lab.testConsistentRegion,
+		"links": lab.testLinks, "held tuples": lab.testHeldTuples, "security": lab.testSecurity, "consistent region": lab.testConsistentRegion,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -80,6 +80,17 @@ func (lab kafkaLab) testKilledCopy(t *testing.T) {
 	}
 	survivor.until(t, fmt.Sprintf("all %d messages", count), holdsNumbers(folder, count, "survivor", "victim"))
 	survivor.terminate().requireStatus(t, 0)
+}
+
+// A run that stops with tuples in a window or a Barrier must leave their messages to the next.
+func (lab kafkaLab) testHeldTuples(t *testing.T) {
+	servers, _ := lab.cluster(t, "numbers")
+	folder, sum := kafkaConfiguration(t, servers), "Sum.Printer {count=4}"
+	// Each Fill begins at partition 0, so they come to hold 3, 3, 2 and 2 messages, and then 4, 4, 2 and 2.
+	lab.start(t, folder, "Fill", "count=10").wait().requireStatus(t, 0)
+	lab.start(t, folder, "Hoard").requireLines(t, sum, sum)
+	lab.start(t, folder, "Fill", "count=2").wait().requireStatus(t, 0)
+	lab.start(t, folder, "Hoard").requireLines(t, sum, sum, sum)
 }
 
 func (lab kafkaLab) testConsistentRegion(t *testing.T) {

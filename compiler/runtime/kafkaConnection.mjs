@@ -141,7 +141,8 @@ export function isLasting(error) {
 
 /** Tells of each time that the brokers are out of reach, once. */
 export class Outage {
-  #reported = false;
+  /** @type {Set<unknown>} What has failed and not yet worked again. One broker may be down while others answer. */
+  #failing = new Set();
 
   /**
    * @param {Application} app
@@ -166,17 +167,29 @@ export class Outage {
     return uncatchable(error instanceof SplError ? error : this.properties.error(`cannot ${action} ${this.place}: ${describe(error)}`));
   }
 
-  /** @param {unknown} error */
-  begin(error) {
+  /**
+   * @param {unknown} error
+   * @param {unknown} part
+   */
+  begin(error, part = this) {
     // A change of leader, or of the group, is part of a cluster's ordinary life.
-    if (this.#reported || causes(error).some((each) => each.hasStaleMetadata || each.needsRejoin)) return;
-    this.#reported = true;
+    if (causes(error).some((each) => each.hasStaleMetadata || each.needsRejoin)) return;
+    const isNews = this.#failing.size === 0;
+    this.#failing.add(part);
+    if (!isNews) return;
     // Some brokers hang up rather than refuse.
     const hungUp = causes(error).some(({ message }) => message?.includes("closed while waiting for ready"));
     this.warn(`cannot reach ${this.place}: ${hungUp ? "it hung up at once, so check security.protocol and the password" : describe(error)}; trying again`);
   }
 
-  end() {
-    this.#reported = false;
+  /** @param {unknown} part */
+  end(part) {
+    this.#failing.delete(part);
+    this.#failing.delete(this);
+  }
+
+  /** @param {Map<unknown, unknown>} parts Those that are still in use. */
+  retain(parts) {
+    for (const part of this.#failing) if (part !== this && !parts.has(part)) this.#failing.delete(part);
   }
 }

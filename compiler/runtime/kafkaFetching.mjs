@@ -44,7 +44,7 @@ export class Feed {
   #busy = new Set();
   /** @type {Delivery[]} */
   #arrived = [];
-  /** @type {unknown} */
+  /** @type {{ error: unknown, address: string } | undefined} */
   #fetchFault;
   #stirred = false;
   #wake = () => {};
@@ -107,7 +107,7 @@ export class Feed {
       const fetchFault = this.#fetchFault;
       [this.#fetchFault, this.#stirred] = [undefined, false];
       try {
-        if (fetchFault) throw fetchFault;
+        if (fetchFault) throw fetchFault.error;
         this.group.check();
         await this.#align();
         this.#request();
@@ -115,7 +115,7 @@ export class Feed {
       } catch (error) {
         if (this.#closed) break;
         if (isLasting(error)) throw this.outage.failure("read from", error);
-        this.outage.begin(error);
+        this.outage.begin(error, fetchFault?.address);
         this.#surveyDue = 0;
         if (!fetchFault) this.group.reconnect();
         await delay(RETRY_DELAY);
@@ -242,10 +242,11 @@ export class Feed {
       if (!requests.has(address)) requests.set(address, { broker, cursors: [] });
       requests.get(address)?.cursors.push(cursor);
     }
+    this.outage.retain(requests);
     for (const [address, { broker, cursors }] of requests) {
       if (this.#busy.has(address)) continue;
       this.#busy.add(address);
-      void this.#fetch(broker, cursors).catch((error) => (this.#fetchFault = error)).finally(() => {
+      void this.#fetch(broker, cursors).then(() => this.outage.end(address), (error) => (this.#fetchFault = { error, address })).finally(() => {
         this.#busy.delete(address);
         this.#stir();
       });
@@ -270,7 +271,6 @@ export class Feed {
       if (error.response && causes(error).every(({ apiCode = OFFSET_OUT_OF_RANGE }) => apiCode === OFFSET_OUT_OF_RANGE)) return error.response;
       throw error;
     });
-    this.outage.end();
     for (const { topicId: topic, partitions } of responses) {
       for (const { partitionIndex: partition, errorCode, records = [], abortedTransactions } of partitions) {
         const { cursor, from } = /** @type {{ cursor: Cursor, from: number }} */ (asked.get(keyOf({ topic, partition })));

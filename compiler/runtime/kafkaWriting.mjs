@@ -1,6 +1,6 @@
 // KafkaProducer: sends messages in batches, in order, and holds each until a broker has acknowledged it.
 import { setTimeout as delay } from "node:timers/promises";
-import { murmur2, Producer as Client } from "@platformatic/kafka";
+import { kListApis, murmur2, Producer as StockClient } from "@platformatic/kafka";
 import { passage } from "./holding.mjs";
 import { causes, clientOptions, describe, isLasting, Outage, RETRY_DELAY } from "./kafkaConnection.mjs";
 import { load } from "./kafkaProperties.mjs";
@@ -36,6 +36,14 @@ const OVERHEAD = 24;
 const LAST_WAIT = 5000;
 /** The seconds between looks at whether a transaction is to end. */
 const TICK = 0.01;
+
+/** The later versions of one request are for brokers alone, but the stock client would use them. */
+class Client extends StockClient {
+  /** @param {(error: Error | null, apis?: any[]) => void} callback */
+  [kListApis](callback) {
+    super[kListApis]((error, apis) => callback(error, apis?.map((api) => (api.name === "AddPartitionsToTxn" ? { ...api, maxVersion: 3 } : api))));
+  }
+}
 
 /**
  * @param {Application} app
@@ -232,11 +240,14 @@ export class Producer {
     for (;;) {
       try {
         await action();
-        return this.outage.end();
+        return this.outage.end(action);
       } catch (error) {
         if (this.app.stopping) this.#giveUp = Math.min(this.#giveUp, Date.now() + LAST_WAIT);
-        if (isLasting(error) || Date.now() + RETRY_DELAY > Math.min(deadline, this.#giveUp)) throw error;
-        this.outage.begin(error);
+        if (isLasting(error) || Date.now() + RETRY_DELAY > Math.min(deadline, this.#giveUp)) {
+          this.outage.end(action);
+          throw error;
+        }
+        this.outage.begin(error, action);
         this.client.clearMetadata();
         await delay(RETRY_DELAY);
       }

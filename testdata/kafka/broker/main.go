@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kfake"
-	"github.com/twmb/franz-go/pkg/kversion"
 )
 
 func main() {
@@ -24,10 +23,7 @@ func main() {
 	identity := flag.String("tls", "", "require TLS, with the certificate and key in this PEM file")
 	flag.Parse()
 
-	// kfake offers the later versions of AddPartitionsToTxn, but reads only the fields of version 3.
-	versions := kversion.Tip()
-	versions.SetMaxKeyVersion(24, 3)
-	options := []kfake.Opt{kfake.MaxVersions(versions), kfake.NumBrokers(2), kfake.DefaultNumPartitions(4), kfake.GroupMinSessionTimeout(time.Second)}
+	options := []kfake.Opt{kfake.NumBrokers(2), kfake.DefaultNumPartitions(4), kfake.GroupMinSessionTimeout(time.Second)}
 	if flag.NArg() > 0 {
 		options = append(options, kfake.SeedTopics(4, flag.Args()...))
 	} else {
