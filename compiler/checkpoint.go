@@ -246,8 +246,8 @@ func (op *Operator) writeKeeping() {
 // All other code must have been written.
 func (c *compilation) shapes() []js.Expr {
 	var shapes []js.Expr
-	for _, t := range c.Codec.WithFunctions {
-		shapes = append(shapes, c.Codec.Zero(t))
+	for _, t := range c.WithFunctions {
+		shapes = append(shapes, c.Zero(t))
 	}
 	return shapes
 }

@@ -176,7 +176,7 @@ func TestReplayableStartKeepsWhatItTookIn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer listener.Close()
+	t.Cleanup(func() { _ = listener.Close() })
 	module, data := buildOne(t, filepath.Join(testdata, "recovery", "replay")), t.TempDir()
 	random, sent, kills := rand.New(rand.NewPCG(1, 2)), 0, *killRounds**mostKills
 	for run := 0; run <= kills; run++ {
@@ -188,14 +188,14 @@ func TestReplayableStartKeepsWhatItTookIn(t *testing.T) {
 		}
 		for range 1 + random.IntN(40) {
 			sent++
-			fmt.Fprintln(peer, sent)
+			_, _ = fmt.Fprintln(peer, sent)
 			time.Sleep(time.Duration(random.IntN(4)) * time.Millisecond)
 		}
 		p.until(func() bool { return strings.HasSuffix("\n"+p.out.String(), fmt.Sprintf("\n%d\n", sent)) })
 		if run < kills {
 			p.end(os.Kill).requireStatus(t, -1)
 		} else {
-			fmt.Fprintln(peer, -1)
+			_, _ = fmt.Fprintln(peer, -1)
 			p.end(nil).requireStatus(t, 0)
 		}
 		_ = peer.Close()

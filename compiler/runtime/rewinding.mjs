@@ -51,7 +51,9 @@ export class Bookmark {
         after = text.slice(position - at);
         at += text.length;
       }
-      if (at < position || !before.endsWith(preceding)) throw new SplError(`cannot resume reading ${source.name}: its first ${position} bytes are not those that had been read at the checkpoint`);
+      if (at < position || !before.endsWith(preceding)) {
+        throw new SplError(`cannot resume reading ${source.name}: its first ${position} bytes are not those that had been read. Put them back, or delete the checkpoint's folder to start from the beginning`);
+      }
       this.reader.goTo(mark, after);
     }
     this.#wanted = undefined;
