@@ -1,6 +1,7 @@
 // Reads the csv format. The schema directs the reading: nothing splits lines or fields first.
 import { ValueReader } from "./lines.mjs";
 import { decode, quote } from "./rstring.mjs";
+import { SURELY_INT64 } from "./scanning.mjs";
 import { slice } from "./slicing.mjs";
 
 /** @import { Logger, ReaderOptions } from "./records.mjs" */
@@ -120,12 +121,15 @@ export class CsvReader extends ValueReader {
   }
 
   int64() {
-    const n = this.#plainDigits(15);
-    return n < 0 ? super.int64() : n;
+    const start = this.pos;
+    const n = this.#plainDigits(19);
+    if (n >= 0 && n < SURELY_INT64) return n <= Number.MAX_SAFE_INTEGER ? n : this.exactly(n);
+    this.pos = start;
+    return super.int64();
   }
 
   /**
-   * Reads digits that are too few to be out of range, two at a time, or else gives -1.
+   * Reads up to so many digits, two at a time, or else gives -1.
    * @param {number} most
    */
   #plainDigits(most) {

@@ -3,6 +3,7 @@
 // A native Map leaves the compiled code to hash a new string or a BigInt, visits every key in a
 // chain, and needs a tuple turned into a string. Here a digest, which is any int32 that equal keys
 // share, leads to a slot in one typed array. It acts as a Map does, and so keeps the order of insertion.
+import { detached } from "./slicing.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
 
@@ -121,7 +122,7 @@ export class FlatMap {
     let slot = digest & mask;
     while (slots[slot + 1] !== 0 && this.#entries[slots[slot + 1] - 1] !== undefined) slot = (slot + 2) & mask;
     slots[slot] = digest;
-    slots[slot + 1] = this.#entries.push(key, value) - 1;
+    slots[slot + 1] = this.#entries.push(typeof key === "string" ? detached(key) : key, value) - 1;
     this.size++;
     if (2 * this.#entries.length > slots.length) this.#rebuild();
   }

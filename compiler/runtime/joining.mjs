@@ -18,13 +18,14 @@ export function enter(index, entry) {
 }
 
 /**
- * Removes an entry, and reports whether that empties the buffer.
+ * Removes an entry, or reports that it is the last, and that the whole buffer can go.
  * @param {Buffer<Entry>} buffer
  * @param {Entry} entry
  */
 function empties(buffer, entry) {
+  if (size(buffer) === 1) return true;
   evict(buffer, buffer.tuples.indexOf(entry, buffer.first) - buffer.first);
-  return size(buffer) === 0;
+  return false;
 }
 
 /**

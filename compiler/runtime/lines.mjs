@@ -2,7 +2,7 @@
 import { SplError } from "./errors.mjs";
 import { Reader } from "./records.mjs";
 import { decode, quote } from "./rstring.mjs";
-import { detached } from "./slicing.mjs";
+import { nextSlice } from "./slicing.mjs";
 
 /** @import { Logger, Mark, ReaderOptions } from "./records.mjs" */
 
@@ -104,7 +104,7 @@ export class LineReader extends TextReader {
   line() {
     const start = this.pos;
     this.pos = Math.min(this.#lineEnd + this.marker.length, this.end);
-    return detached(this.text.slice(start, this.#lineEnd));
+    return nextSlice(this.text, start, this.#lineEnd);
   }
 
   adviceOnLength() {

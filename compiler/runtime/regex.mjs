@@ -146,8 +146,13 @@ const MOST_CACHED = 512;
 export function cached(compile) {
   /** @type {Map<string, T>} */
   const cache = new Map();
+  /** @type {T | undefined} */
+  let compiled;
+  let latest = "";
   return (pattern) => {
-    let compiled = cache.get(pattern);
+    if (pattern === latest && compiled !== undefined) return compiled;
+    latest = pattern;
+    compiled = cache.get(pattern);
     if (compiled === undefined) {
       if (cache.size === MOST_CACHED) cache.clear();
       cache.set(pattern, (compiled = compile(pattern)));

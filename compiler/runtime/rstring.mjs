@@ -44,10 +44,13 @@ export function wideAt(s, at) {
   return (second | third) < 0x40 && code >= 0x800 && code >> 11 !== 0x1b ? code : -1;
 }
 
+const decoded = new Uint16Array(SHORT_TEXT);
+/** @type {number[][]} One of each length, to be used again. */
+const argumentLists = new Array(SHORT_TEXT + 1);
+
 /** @param {string} s If it is long, or has anything but characters of up to three bytes, there is no result. */
 function decodeShort(s) {
   if (s.length > SHORT_TEXT) return undefined;
-  const codes = new Array(s.length);
   let count = 0;
   for (let i = 0; i < s.length; i++) {
     let code = s.charCodeAt(i);
@@ -56,9 +59,10 @@ function decodeShort(s) {
       if (code < 0) return undefined;
       i += code < 0x800 ? 1 : 2;
     }
-    codes[count++] = code;
+    decoded[count++] = code;
   }
-  codes.length = count;
+  const codes = (argumentLists[count] ??= Array.from({ length: count }, () => 0));
+  for (let i = 0; i < count; i++) codes[i] = decoded[i];
   return String.fromCharCode.apply(null, codes);
 }
 
@@ -88,6 +92,7 @@ export const ESCAPED = '\\"\0\x07\b\f\n\r\t\v';
 export const ESCAPE_LETTERS = '\\"0abfnrtv';
 /** What needs an escape, and the UTF-8 sequences that may. U+00A0 to U+033F never do. */
 const SUSPECT = /[\0-\x1f\x7f"\\]|\xc2[\x80-\x9f]|[\xcd-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
+const UNUSUAL = /[^ !#-[\]-~]/;
 /** @type {Map<string, string>} */
 const spellings = new Map();
 
@@ -96,6 +101,7 @@ const spellings = new Map();
  * @param {string} s
  */
 export function quote(s) {
+  if (!UNUSUAL.test(s)) return `"${s}"`;
   return `"${s.replace(SUSPECT, (bytes) => spellings.get(bytes) ?? spell(bytes))}"`;
 }
 

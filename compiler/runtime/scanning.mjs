@@ -7,6 +7,8 @@ import { slice } from "./slicing.mjs";
 
 const [QUOTE, APOSTROPHE, PLUS, MINUS, POINT, ZERO, BACKSLASH, UNDERSCORE] = Array.from("\"'+-.0\\_", (c) => c.charCodeAt(0));
 
+/** A number that is near one below this is an int64. */
+export const SURELY_INT64 = 9.2e18;
 const wideBits = new DataView(new ArrayBuffer(8));
 
 /** Text that is not what the type calls for. Whoever asked for the value says where it was. */
@@ -82,20 +84,20 @@ export class Scanner {
     const start = this.pos;
     const near = this.#wholeNumber(type);
     if (near <= Number.MAX_SAFE_INTEGER && near >= Number.MIN_SAFE_INTEGER) return near;
-    if (near > 0 && near < 9.2e18) return this.#exactly(near, start);
+    if (near > 0 && near < SURELY_INT64) return this.exactly(near);
     const n = BigInt(this.text.slice(start, this.pos));
     return n >= least && n <= most ? fromBigInt(n) : this.expected(type, start);
   }
 
   /**
-   * The positive int64 that has just been read. Wrapping arithmetic gives its low half, and the float is near enough for the rest.
-   * @param {number} near
-   * @param {number} start
+   * The int64 above 2^53 whose digits have just been read. Only the last few are in doubt.
+   * @param {number} near What they came to as a float.
    */
-  #exactly(near, start) {
+  exactly(near) {
     const { bytes, pos: end } = this;
-    let low = 0;
-    for (let pos = start; pos < end; pos++) if (bytes[pos] >= ZERO) low = (Math.imul(low, 10) + bytes[pos] - ZERO) | 0;
+    let last = 0;
+    for (let pos = end - 6; pos < end; pos++) last = last * 10 + (bytes[pos] ^ ZERO);
+    const low = (Math.imul(Math.round((near - last) / 1e6), 1e6) + last) | 0;
     wideBits.setInt32(0, Math.round((near - (low >>> 0)) / 2 ** 32));
     wideBits.setInt32(4, low);
     return wideBits.getBigInt64(0);

@@ -22,6 +22,27 @@ export function detached(s) {
   return s.length < VIEW_LENGTH ? s : ` ${s}`.slice(1);
 }
 
+/** Lines are views of copies of about this length, which is then the most that keeping one holds on to. */
+const PART_LENGTH = 1024;
+let whole = "";
+let part = "";
+let partStart = 0;
+
+/**
+ * A slice of a text that is gone through from start to end.
+ * @param {string} text
+ * @param {number} from
+ * @param {number} to
+ */
+export function nextSlice(text, from, to) {
+  if (from < partStart || to > partStart + part.length || text !== whole) {
+    whole = text;
+    part = detached(text.slice(from, Math.max(to, from + PART_LENGTH)));
+    partStart = from;
+  }
+  return part.slice(from - partStart, to - partStart);
+}
+
 /**
  * The copy that V8 keeps of a property's name, which is also the one that a literal stands for.
  * @param {string} s

@@ -5,13 +5,15 @@ import { ofInteger } from "./hashing.mjs";
 /** @import { Int64 } from "./int64.mjs" */
 
 const SURROGATE = /[\ud800-\udfff]/;
+/** Stepping over this many characters is quicker than a search for surrogates. */
+const FEW = 16;
 
 /**
  * @param {string} s
  * @param {number} offset
  */
 function widthAt(s, offset) {
-  return (s.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1;
+  return s.charCodeAt(offset) >= 0xd800 && (s.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1;
 }
 
 /**
@@ -20,7 +22,7 @@ function widthAt(s, offset) {
  * @param {number} count
  */
 function offsetOf(s, count, offset = 0) {
-  if (!SURROGATE.test(s)) return Math.min(offset + Math.max(count, 0), s.length);
+  if (count > FEW && !SURROGATE.test(s)) return Math.min(offset + count, s.length);
   for (; count > 0 && offset < s.length; count--) offset += widthAt(s, offset);
   return offset;
 }

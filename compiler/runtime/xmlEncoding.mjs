@@ -3,6 +3,7 @@ import { decode, toBytes } from "./rstring.mjs";
 
 /** @param {string} bytes The start of a document, as far as the end of its declaration. */
 export function encodingOf(bytes) {
+  if (bytes[0] === "<" && bytes[1] >= "A") return "utf-8";
   if (/^(?:\xff\xfe|<\0)/.test(bytes)) return "utf-16le";
   if (/^(?:\xfe\xff|\0<)/.test(bytes)) return "utf-16be";
   const declared = /^<\?xml\s[^>]*encoding\s*=\s*["']([^"']+)/.exec(bytes)?.[1].toLowerCase();

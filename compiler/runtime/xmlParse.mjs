@@ -40,6 +40,11 @@ function newPlace() {
   return { children: new Map(), attributes: [], texts: [], nested: [], ports: [] };
 }
 
+/** @param {Record<string, string>} attributes */
+function namesOf(attributes) {
+  return Object.keys(attributes).filter((key) => !/^xmlns(?::|$)/.test(key));
+}
+
 const NOWHERE = newPlace();
 /** Making a full parser takes time, so one is kept for at least this many pieces. */
 const LEAST_PIECES = 32;
@@ -313,14 +318,12 @@ export class Parser {
     open.push({ name, text: "" });
     const place = this.#descend(name);
     for (const port of place.ports) slots[port] = this.#creators[port]();
-    if (place.attributes.length === 0) return;
-    const names = Object.keys(attributes).filter((key) => !/^xmlns(?::|$)/.test(key));
     for (const [wanted, target] of place.attributes) {
       if (wanted === "*") {
-        for (const key of names) this.#insert(target, this.#local(key), attributes[key]);
+        for (const key of namesOf(attributes)) this.#insert(target, this.#local(key), attributes[key]);
         continue;
       }
-      const key = wanted in attributes && !this.options.ignoreNamespaces ? wanted : names.find((other) => this.#key(other) === this.#key(wanted));
+      const key = wanted in attributes && !this.options.ignoreNamespaces ? wanted : namesOf(attributes).find((other) => this.#key(other) === this.#key(wanted));
       if (key !== undefined && target.rule.map) this.#insert(target, wanted, attributes[key]);
       else if (key !== undefined) this.#convert(target, attributes[key], true);
       else if ("missing" in target.rule) this.#store(target, target.rule.missing);

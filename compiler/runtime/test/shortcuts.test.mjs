@@ -1,12 +1,14 @@
 // Each quick path, on seeded random input, against the general code or the platform.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { CsvReader } from "../csv.mjs";
 import { decimal32, decimal64 } from "../decimal.mjs";
 import { digestInteger, digestString, FlatMap } from "../flatMap.mjs";
+import { fromBigInt } from "../int64.mjs";
 import * as integer from "../integer.mjs";
 import * as rstring from "../rstring.mjs";
 import * as scanning from "../scanning.mjs";
-import { slice } from "../slicing.mjs";
+import { nextSlice, slice } from "../slicing.mjs";
 import { Output } from "../writing.mjs";
 import { newState, Parser } from "../xmlParse.mjs";
 
@@ -49,10 +51,12 @@ test("a FlatMap acts as a Map", () => {
 test("a shared slice has the text's own bytes", () => {
   const text = drawn("\0a\xff", 1000).padEnd(1000, "a");
   const bytes = rstring.toBytes(text);
+  const texts = [text.repeat(3), text.repeat(3).toUpperCase()];
   for (let i = 0; i < 30000; i++) {
     const from = below(980);
     const to = from + below(16);
     assert.equal(slice(text, bytes, from, to), text.slice(from, to));
+    assert.equal(nextSlice(texts[i % 7 === 0 ? 1 : 0], 3 * from, 3 * to), texts[i % 7 === 0 ? 1 : 0].slice(3 * from, 3 * to));
   }
 });
 
@@ -66,6 +70,14 @@ test("casts of numerals agree with the scanner", () => {
       assert.deepEqual(scanning.parse(text, type.read, "decimal"), type.literal(text));
     }
   }
+});
+
+test("a csv field holds any int64 exactly", () => {
+  const numbers = [2n ** 53n - 1n, 2n ** 53n, 2n ** 53n + 1n, 2n ** 63n - 1n, -(2n ** 63n), 9199999999999999999n, 10n ** 18n - 1n];
+  for (let i = 0; i < 3000; i++) numbers.push((BigInt(below(2 ** 31)) * 2n ** 32n + BigInt(below(2 ** 31))) >> BigInt(below(12)));
+  const reader = new CsvReader({ host: { log: assert.fail } }, { attributes: ["n"] }).start("numbers");
+  reader.push(`${numbers.join("\n")}\n`);
+  for (const n of numbers) assert.equal(reader.next((input) => input.field() && input.int64()), fromBigInt(n));
 });
 
 test("UTF-8 is converted and quoted as the general code does it", () => {
