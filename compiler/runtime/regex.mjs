@@ -119,14 +119,13 @@ export class Regex {
   /**
    * The match and then its groups, with "" for any that took no part.
    * @param {string} text
-   * @returns {string[]}
    */
   groups(text) {
     const match = this.search(text);
     if (!match) return [];
-    const groups = new Array(match.length);
-    for (let i = 0; i < match.length; i++) groups[i] = match[i] ?? "";
-    return groups;
+    const groups = match.slice();
+    for (let i = 1; i < groups.length; i++) groups[i] ??= "";
+    return /** @type {string[]} */ (groups);
   }
 }
 

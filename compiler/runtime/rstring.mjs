@@ -46,7 +46,7 @@ export function wideAt(s, at) {
 
 const decoded = new Uint16Array(SHORT_TEXT);
 /** @type {number[][]} One of each length, to be used again. */
-const argumentLists = new Array(SHORT_TEXT + 1);
+const argumentLists = Array(SHORT_TEXT + 1);
 
 /** @param {string} s If it is long, or has anything but characters of up to three bytes, there is no result. */
 function decodeShort(s) {

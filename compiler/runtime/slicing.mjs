@@ -12,7 +12,7 @@ const PATIENCE = 64;
 
 /** For each slot: twelve bytes of text, and then its length times 256 plus the patience that is left. */
 const slots = new Int32Array(4 << SLOT_BITS);
-const strings = new Array(1 << SLOT_BITS).fill("");
+const strings = Array(1 << SLOT_BITS).fill("");
 
 /**
  * A string that is part of no other. Slicing a concatenation first copies it.

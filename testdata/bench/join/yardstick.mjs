@@ -6,7 +6,7 @@ export function input() {
 }
 
 export function port() {
-  const recent = new Array(50000);
+  const recent = Array.from({ length: 50000 });
   const byAccount = new Map();
   let count = 0;
   eachLine("in.csv", (line) => {
