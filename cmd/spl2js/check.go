@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/spl2js/spl2js/compiler/target"
 	"github.com/spl2js/spl2js/pipes"
@@ -66,6 +67,7 @@ func (k *checkCommand) Run(c console) error {
 	}
 	if !k.Syntax && k.Main == "" {
 		checkDefinitions(found, diags)
+		k.checkUninvoked(found, diags)
 	}
 	if k.JSON {
 		err = json.NewEncoder(c.out).Encode(map[string]any{"diagnostics": append([]*diag.Diagnostic{}, diags.Sorted()...)})
@@ -92,4 +94,40 @@ func checkDefinitions(found *findings, diags *diag.List) {
 		defer survive(j.file.Source.Path, &j.diags)
 		check.New(found.Program(j.file.Toolkit), &pipes.Graph{}, &j.diags).File(j.file)
 	}, func(j *job) { diags.Add(j.diags.Sorted()...) })
+}
+
+// checkUninvoked checks the composites that no application reaches, as far as that can be done without an invocation.
+func (k *checkCommand) checkUninvoked(found *findings, diags *diag.List) {
+	isApplication := func(main project.Application) bool {
+		return slices.ContainsFunc(found.apps, func(app *application) bool {
+			return app.name == main.Qualified() && app.source == main.File.Source.Path
+		})
+	}
+	standing, needy := found.Uninvoked()
+	for _, main := range slices.DeleteFunc(needy, isApplication) {
+		diags.Warnf(main.File.At(main.Composite.Name.Pos), "not-checked",
+			"the body of `%s` is not checked: nothing here invokes it, and it needs an argument or the type of an input", main.Name)
+	}
+	type job struct {
+		main project.Application
+		app  *application
+	}
+	var jobs []*job
+	for _, main := range slices.DeleteFunc(standing, isApplication) {
+		jobs = append(jobs, &job{main, newApplication(found.Estate, main)})
+	}
+	inParallel(jobs, func(j *job) { j.app.graph(k.compileTimeValues) }, func(j *job) {
+		for _, d := range j.app.diags.Sorted() {
+			switch {
+			// Whoever invokes it gives the compile-time values.
+			case d.Code == "missing-value":
+			case isError(d) && j.main.Composite.Formals != nil:
+				d = new(*d)
+				d.Severity, d.Notes = diag.Warning, slices.Clone(d.Notes)
+				diags.Add(d.Hint("nothing here invokes `" + j.main.Name + "`, so it was checked with the defaults of its parameters"))
+			default:
+				diags.Add(d)
+			}
+		}
+	})
 }

@@ -82,12 +82,35 @@ func (t *Toolkit) Applications() []Application {
 	return applications(t.Files, func(*Toolkit) *Program { return &Program{Toolkits: []*Toolkit{t}} }, false)
 }
 
+// Uninvoked returns the composites with a graph that no other invokes: those that can be
+// instantiated as they stand, and those that need an argument or the type of an input.
+func (e *Estate) Uninvoked() (standing, needy []Application) {
+	hasGraph := func(a Application) bool { return a.Definition != nil && len(a.Composite.Graph) > 0 }
+	for _, composite := range uninvoked(e.Files, e.Program, true, hasGraph) {
+		if composite.needsInvoker() {
+			needy = append(needy, composite)
+		} else {
+			standing = append(standing, composite)
+		}
+	}
+	return standing, needy
+}
+
 func applications(files []*File, programOf func(*Toolkit) *Program, ported bool) []Application {
+	found := uninvoked(files, programOf, ported, func(a Application) bool { return a.couldBeMain() || ported && a.hasPorts() })
+	// One that needs an argument, or the type of an input, cannot be main. If it is all there is, it was meant to be, and is told why not.
+	if able := slices.DeleteFunc(slices.Clone(found), Application.needsInvoker); len(able) > 0 {
+		return able
+	}
+	return found
+}
+
+func uninvoked(files []*File, programOf func(*Toolkit) *Program, ported bool, wanted func(Application) bool) []Application {
 	invoked := map[*syntax.Definition]bool{}
 	var found []Application
 	for _, file := range files {
 		for _, composite := range file.composites() {
-			if (composite.couldBeMain() || ported && composite.hasPorts()) && !file.IsMixedMode() {
+			if wanted(composite) && !file.IsMixedMode() {
 				found = append(found, composite)
 			}
 			if composite.Definition == nil {
@@ -104,12 +127,7 @@ func applications(files []*File, programOf func(*Toolkit) *Program, ported bool)
 			}
 		}
 	}
-	found = slices.DeleteFunc(found, func(a Application) bool { return invoked[a.Definition] })
-	// One that needs an argument, or the type of an input, cannot be main. If it is all there is, it was meant to be, and is told why not.
-	if able := slices.DeleteFunc(slices.Clone(found), Application.needsInvoker); len(able) > 0 {
-		return able
-	}
-	return found
+	return slices.DeleteFunc(found, func(a Application) bool { return invoked[a.Definition] })
 }
 
 // meaning finds the SPL definitions of an operator's name as it is written in a file.
