@@ -219,7 +219,7 @@ func (d *decoder) fields(fields map[string]any, v reflect.Value) error {
 		}
 	}
 	if len(fields) > 0 {
-		return fmt.Errorf("%.40q is not a member of %s", slices.Min(slices.Collect(maps.Keys(fields))), v.Type())
+		return fmt.Errorf("the member %.40q of %s is %w", slices.Min(slices.Collect(maps.Keys(fields))), v.Type(), errUnknown)
 	}
 	return nil
 }

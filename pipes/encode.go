@@ -14,6 +14,7 @@ import (
 )
 
 // The JSON form of a graph's parts follows from their Go types, so a new field needs no code here.
+// A field's name is thus part of the format, and its zero value must mean what older files meant.
 //
 //	struct                   an object of its exported fields that are not zero
 //	pointer                  what it points at; if shared, with "$id" the first time and then {"$ref"}

@@ -25,6 +25,8 @@ type Graph struct {
 	// DataDirectories are URLs, relative to the module, of which the first that exists is the
 	// default data directory. They depend on where the output goes, so the command line sets them.
 	DataDirectories []string
+	// Toolkits is set only in a saved application, and starts with its own project.
+	Toolkits []Toolkit
 	// Function says that links carry one value for each call, as in Pipes, and not streams.
 	Function bool
 }

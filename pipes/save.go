@@ -3,6 +3,7 @@ package pipes
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"reflect"
 
 	"github.com/tidwall/gjson"
@@ -12,6 +13,9 @@ import (
 
 // A saved application is a Pipes file. Its nodes and links are LiteGraph's; each node's
 // `properties` hold the rest of its Node, and the member savedKey holds the rest of the Graph.
+//
+// Every later version must read what this one writes. testdata/saved/format.txt lists all the names
+// that a file can hold, and a test fails if one goes away.
 const (
 	savedKey     = "spl2js"
 	savedVersion = 1
@@ -54,7 +58,7 @@ func Save(graph *Graph) []byte {
 	}
 	e := newEncoder(graph)
 	rest := *graph
-	rest.Flow = Flow{}
+	rest.Flow, rest.DataDirectories = Flow{}, nil
 	application := e.encode(reflect.ValueOf(rest))
 	flow := e.flow(&graph.Flow)
 	var out bytes.Buffer
@@ -100,19 +104,34 @@ func (e *encoder) flow(flow *Flow) *savedFlow {
 
 func (r *reader) readSaved(graph *Graph, saved gjson.Result, level map[string]gjson.Result) {
 	file, parts := graph.Pos, members(saved)
-	if version := parts["version"]; version.Int() != savedVersion {
-		r.errorf(file, "this application was saved in version %s of the format, and only version %d can be read; save it again from its SPL", version.String(), savedVersion)
+	switch version, _ := whole(parts["version"]); {
+	case version > savedVersion:
+		r.errorf(file, "a later spl2js saved this application, in version %d of the format; this one reads up to version %d, so update it", version, savedVersion)
+		return
+	case version < 1:
+		r.errorf(r.at(saved.Index), "the saved application is damaged: it has no `version`")
 		return
 	}
 	r.saved = &decoder{}
 	if err := r.saved.start(parts, graph); err != nil {
-		r.errorf(r.at(saved.Index), "the saved application is damaged: %v", err)
+		r.refuse(r.at(saved.Index), "the saved application", err)
 		return
 	}
 	if graph.Flow = *r.flow(level, file, 0); r.errors == 0 {
 		if err := validate(graph); err != nil {
-			r.errorf(file, "the saved application is damaged: %v", err)
+			r.refuse(file, "the saved application", err)
 		}
+	}
+}
+
+// errUnknown is about a name that a later spl2js may have added, which takes no new version of the format.
+var errUnknown = errors.New("unknown to this spl2js")
+
+func (r *reader) refuse(pos diag.Pos, what string, err error) {
+	if errors.Is(err, errUnknown) {
+		r.errorf(pos, "%s is damaged, or a later spl2js saved it: %v", what, err)
+	} else {
+		r.errorf(pos, "%s is damaged: %v", what, err)
 	}
 }
 
@@ -123,7 +142,7 @@ func (r *reader) readSavedNode(node *Node) {
 	node.ID, node.Kind, node.Name, node.Subgraph, node.Settings = shown.ID, shown.Kind, shown.Name, nil, Settings{}
 	if err != nil {
 		// What follows may refer to what was lost here, and would only repeat the error.
-		r.errorf(shown.Pos, "%s is damaged: %v", node, err)
+		r.refuse(shown.Pos, node.String(), err)
 		r.errors = MaxErrors
 	}
 }

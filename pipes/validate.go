@@ -14,17 +14,19 @@ import (
 )
 
 // validate checks in a loaded graph what the compiler takes on trust from a front end: that names
-// and operators are just that, that literals fit their types, and that no part is missing.
+// and operators are just that, that literals fit their types, that no part is missing, and
+// then that the types agree.
 func validate(graph *Graph) (err error) {
 	if graph.Function || graph.Pos.Source == nil || !isName(graph.Name, ".:") {
 		return errors.New("it has no name or no source")
 	}
+	var parts []any
 	seen := map[any]bool{}
 	walk(reflect.ValueOf(graph), func(pointer any) bool {
 		if seen[pointer] || err != nil {
 			return false
 		}
-		seen[pointer] = true
+		seen[pointer], parts = true, append(parts, pointer)
 		switch part := pointer.(type) {
 		case *Node:
 			err = validateNode(part)
@@ -44,6 +46,9 @@ func validate(graph *Graph) (err error) {
 		}
 		return err == nil
 	})
+	for i := 0; i < len(parts) && err == nil; i++ {
+		err = checkTypes(parts[i], graph)
+	}
 	return err
 }
 
@@ -120,9 +125,16 @@ func validateExpr(e *code.Expr, graph *Graph) error {
 	case code.Call:
 		sound = e.Func != nil && len(e.Func.Params) == len(e.Args)
 	case code.Builtin:
-		sound = sound && e.Overload != nil
+		if sound = sound && e.Overload != nil; sound && e.Name == locate && len(e.Args) > 0 {
+			_, _, sound = graph.parsePlace(e.Args[0])
+		}
 	case code.Submission:
 		sound = e.Number >= 0 && e.Number < len(graph.Submissions)
+	case code.Default, code.Previous, code.CurrentPunct, code.TypeValue:
+		operands = 0
+	case code.List, code.Set, code.Map, code.OutputFunction, code.Symbol:
+	default:
+		return fmt.Errorf("%s: the operation %.40q is %w", e.Pos, e.Op, errUnknown)
 	}
 	return require(sound && operands == len(e.Args) && (e.Value == nil || e.Op == code.Literal), "%s: the expression %q does not fit its name, value or operands", e.Pos, e.Op)
 }

@@ -21,6 +21,12 @@ type application struct {
 	name, source string
 	// program is nil unless the source is SPL.
 	program *project.Program
+	// toolkits start with its project. Of SPL, the others are added only when it is saved.
+	toolkits []*project.Toolkit
+	// saved is what a saved application says of its toolkits.
+	saved []pipes.Toolkit
+	// relocate gives the URL of a place's copy. If it is nil, the original is used.
+	relocate func(project.Place) string
 	// read builds the graph, which is whole only if it reports no error.
 	read func(compileTimeValues map[string]string, diags *diag.List) *pipes.Graph
 	// file is the path of its module within the output folder.
@@ -64,7 +70,9 @@ func newApplication(estate *project.Estate, main project.Application) *applicati
 		diags.Add(program.Conflicts()...)
 		return graph
 	}
-	return &application{name: main.Qualified(), source: main.File.Source.Path, program: program, read: read}
+	app := &application{name: main.Qualified(), source: main.File.Source.Path, program: program, toolkits: []*project.Toolkit{main.File.Toolkit}, read: read}
+	program.URL = app.locate
+	return app
 }
 
 // graph returns the application's graph, or nil after it has reported an error.
@@ -81,6 +89,9 @@ func (v *conversion) generate(a *application, graph *pipes.Graph) {
 	defer survive(a.source, &a.diags)
 	if !graph.Function && isGraphFile(a.source) {
 		defer refuseDamaged(a)
+		graph.ResolvePlaces(func(toolkit int, path string) string {
+			return a.locate(project.Place{Toolkit: a.toolkits[toolkit], Path: path})
+		})
 	}
 	options := v.options
 	options.Bindings = target.Bindings{Specifier: a.bindingsURL, File: v.bound}

@@ -187,16 +187,14 @@ func (p *pass) describe(entry report.App) string {
 
 // convert converts one application and writes its own files.
 func (p *pass) convert(app *application) {
-	if app.program != nil {
-		app.program.Relocate = func(place project.Place) string { return p.bundle.relocate(app, place) }
-	}
+	app.relocate = func(place project.Place) string { return p.bundle.relocate(app, place) }
 	app.urlOf = func(path string) string { return p.urlOf(app, path) }
 	app.bindingsURL = app.urlOf(p.bindingsFile())
 	graph := app.graph(p.compileTimeValues)
 	if graph == nil {
 		return
 	}
-	graph.DataDirectories = append(p.bundle.dataDirectories(app), graph.DataDirectories...)
+	graph.DataDirectories = p.bundle.dataDirectories(app)
 	if p.generate(app, graph); app.output == nil {
 		return
 	}

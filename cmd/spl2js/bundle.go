@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/url"
@@ -40,12 +41,24 @@ func newBundle(found *findings, dataDirectory string) *bundle {
 		homes: map[*project.Toolkit]string{}, places: map[project.Place]bool{}, folders: map[string]string{},
 	}
 	top, taken := found.mirrored(), names{}
-	for _, toolkit := range found.Toolkits {
-		home := path.Join("toolkits", filepath.Base(filepath.Clean("/"+strings.Trim(toolkit.Title()+"-"+toolkit.Version, "-"))))
+	homeOf := func(toolkit *project.Toolkit) string {
 		if project.Contains(top, toolkit.Root) {
-			home = path.Join(mirror(top, toolkit.Root), bundleFolder)
+			return path.Join(mirror(top, toolkit.Root), bundleFolder)
 		}
-		b.homes[toolkit] = taken.claim(home)
+		return path.Join("toolkits", filepath.Base(filepath.Clean("/"+strings.Trim(toolkit.Title()+"-"+toolkit.Version, "-"))))
+	}
+	for _, toolkit := range found.Toolkits {
+		b.homes[toolkit] = taken.claim(homeOf(toolkit))
+	}
+	for _, app := range found.apps {
+		for i, toolkit := range app.toolkits[:len(app.saved)] {
+			// A saved application stands in for its project, wherever that lies.
+			home := path.Join(path.Dir(app.file), bundleFolder)
+			if i > 0 {
+				home = homeOf(toolkit)
+			}
+			b.homes[toolkit] = taken.claim(home)
+		}
 	}
 	return b
 }
@@ -76,14 +89,10 @@ func (b *bundle) dataDirectories(app *application) (urls []string) {
 	if b.dataDirectory != "" {
 		urls = []string{project.FileURL(b.dataDirectory)}
 	}
-	if app.program == nil {
+	if app.toolkits == nil {
 		return urls
 	}
-	own := app.program.Toolkits[0]
-	original := filepath.Join(own.Root, "data")
-	if b.dataDirectory != "" {
-		original = b.dataDirectory
-	}
+	own, original := app.toolkits[0], cmp.Or(b.dataDirectory, app.dataFolder())
 	if !isFolder(original) || !project.Contains(own.Root, original) {
 		return urls
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/spl2js/spl2js/notes/source"
 	"github.com/spl2js/spl2js/pipes"
 	"github.com/spl2js/spl2js/pipes/view"
-	"github.com/spl2js/spl2js/spl/project"
 )
 
 type graphCommand struct {
@@ -49,11 +48,7 @@ func (g *graphCommand) Run(c console) error {
 		return err
 	}
 	_, values := splitValues(g.Args)
-	graph := app.graph(values)
-	if c.show(app.diags.Sorted()...); graph == nil {
-		return failed
-	}
-	text, err := g.render(app, graph, c)
+	text, err := g.render(app, values, c)
 	if err != nil {
 		return err
 	}
@@ -69,15 +64,18 @@ func (g *graphCommand) Run(c console) error {
 	return output.WriteFile(g.Output, bytes.NewReader(text), 0o666)
 }
 
-func (g *graphCommand) render(app *application, graph *pipes.Graph, c console) (text []byte, err error) {
+func (g *graphCommand) render(app *application, values map[string]string, c console) (text []byte, err error) {
+	var graph *pipes.Graph
 	if g.Format == "pipes" {
-		// A saved application has no project to copy files from, so it names them where they lie.
-		if app.program != nil {
-			if data := filepath.Join(app.program.Toolkits[0].Root, "data"); isFolder(data) {
-				graph.DataDirectories = []string{project.FileURL(data)}
-			}
-		}
-		return pipes.Save(graph), nil
+		text = app.save(values, filepath.Dir(g.Output))
+	} else {
+		graph = app.graph(values)
+	}
+	if c.show(app.diags.Sorted()...); app.diags.Errors() > 0 {
+		return nil, failed
+	}
+	if graph == nil {
+		return text, nil
 	}
 	picture, err := view.New(graph, g.Physical)
 	if err != nil {

@@ -9,33 +9,31 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spl2js/spl2js/compiler/target"
 	"github.com/spl2js/spl2js/pipes"
 	"github.com/spl2js/spl2js/pipes/diag"
 )
 
 func TestSavedGraphsGiveTheSameProgram(t *testing.T) {
-	for _, pattern := range []string{"conformance/language/*", "conformance/operators/*", "conformance/topology/*", "programs/*", "examples/*", "bench/*", "bindings/*", "linked/*", "timed/*"} {
+	for _, pattern := range []string{"conformance/language/*", "conformance/operators/*", "conformance/topology/*", "programs/*", "examples/*", "bench/*", "bindings/*", "linked/*", "timed/*", "recovery/*", "saved/v1"} {
 		each(t, pattern, func(t *testing.T, path string) {
 			found, err := new(selection).find([]string{path})
 			if err != nil {
 				t.Skip(err)
 			}
 			for _, app := range found.apps {
-				graph := app.graph(nil)
-				if graph == nil {
+				saved := app.save(nil, ".")
+				if saved == nil {
 					continue
 				}
-				saved := pipes.Save(graph)
-				loaded := pipes.Read(&diag.Source{Path: "saved.json", Text: string(saved)}, &app.diags)
-				if loaded == nil {
-					t.Fatal(app.diags.Sorted())
+				loaded := graphApplication(&diag.Source{Path: "saved.json", Text: string(saved)})
+				if again := loaded.save(nil, "."); string(again) != string(saved) {
+					t.Fatalf("%s is saved differently the second time: %v", app.name, loaded.diags.Sorted())
 				}
-				if string(pipes.Save(loaded)) != string(saved) {
-					t.Errorf("%s is saved differently the second time", app.name)
+				app.relocate, loaded.relocate, loaded.file = nil, nil, app.file
+				for _, each := range []*application{app, loaded} {
+					new(conversion).generate(each, each.graph(nil))
 				}
-				want, got := target.Generate(graph, app.file, target.Options{}, &app.diags), target.Generate(loaded, app.file, target.Options{}, new(diag.List))
-				if (want == nil) != (got == nil) || want != nil && !reflect.DeepEqual(got.Files, want.Files) {
+				if want, got := app.output, loaded.output; (want == nil) != (got == nil) || want != nil && !reflect.DeepEqual(got.Files, want.Files) {
 					t.Errorf("%s differs when built from its saved graph", app.name)
 				}
 			}

@@ -24,18 +24,19 @@ func readSource(path string) (*diag.Source, error) {
 // graphApplication is the application of a Pipes graph, or of an SPL one that was saved as such.
 func graphApplication(source *diag.Source) *application {
 	app := &application{name: stemOf(source.Path), source: source.Path}
-	app.read = func(_ map[string]string, diags *diag.List) *pipes.Graph {
-		graph := pipes.Read(source, diags)
-		if graph != nil && !graph.Function {
-			app.name = graph.Name
-		}
-		return graph
+	app.read = func(_ map[string]string, diags *diag.List) *pipes.Graph { return pipes.Read(source, diags) }
+	// It is read at once, as the layout of the output depends on what it holds.
+	graph := app.graph(nil)
+	if graph != nil && !graph.Function {
+		app.name = graph.Name
+		app.findToolkits(graph)
 	}
+	app.read = func(map[string]string, *diag.List) *pipes.Graph { return graph }
 	return app
 }
 
 // refuseDamaged, when deferred, reports a panic over a saved application as the file's fault.
-// Reading checks its form, but does not check the types of its code again.
+// Reading checks its form and the types of its code, but not what each operator asks of its parameters.
 func refuseDamaged(a *application) {
 	if cause := recover(); cause != nil {
 		a.diags.Errorf(wholeFile(a.source), pipes.InvalidGraph, "the saved application is damaged: its parts do not fit together (%.200v)", cause).

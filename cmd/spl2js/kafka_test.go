@@ -189,5 +189,7 @@ func (lab kafkaLab) testSecurity(t *testing.T) {
 		t.Error(said)
 	}
 	requireContains(t, stranger.wait().requireStatus(t, 1).stderr, "Kafka at "+servers+": self-signed certificate")
-	impostor.until(t, "a warning", func() bool { return strings.Contains(impostor.stderr.String(), "check security.protocol and the password") })
+	impostor.until(t, "a warning", func() bool {
+		return strings.Contains(impostor.stderr.String(), "check security.protocol and the password")
+	})
 }

@@ -20,6 +20,10 @@ const testdata = "../../testdata"
 var update = flag.Bool("update", false, "rewrite the snapshots")
 
 func TestMain(m *testing.M) {
+	// The service starts this program again as its workers.
+	if len(os.Args) > 1 && os.Args[1] == "serve" {
+		main()
+	}
 	// IBM's results were recorded in this zone and locale.
 	for name, value := range map[string]string{"TZ": "UTC", "LC_ALL": "en_US.UTF-8", "STREAMS_SPLPATH": ""} {
 		if err := os.Setenv(name, value); err != nil {

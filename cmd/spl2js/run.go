@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -84,9 +85,7 @@ func (r *runCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	if r.Data == "" && app.program != nil && isFolder(filepath.Join(app.program.Toolkits[0].Root, "data")) {
-		r.Data = filepath.Join(app.program.Toolkits[0].Root, "data")
-	}
+	r.Data = cmp.Or(r.Data, app.dataFolder())
 	args := []string{filepath.Join(folder, app.file)}
 	for _, flag := range [][2]string{{"data-directory", r.Data}, {"kill-after", r.KillPeriod}, {"log-level", r.LogLevel}, {"trace-level", r.TraceLevel}, {"threads", r.Threads}} {
 		if flag[1] != "" {

@@ -50,7 +50,9 @@ func (s *selection) find(paths []string) (*findings, error) {
 			if err != nil {
 				return nil, err
 			}
-			found.apps = append(found.apps, graphApplication(source))
+			app := graphApplication(source)
+			app.warnOfLostFiles()
+			found.apps = append(found.apps, app)
 		}
 	}
 	found.layOut()

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,30 +13,27 @@ import (
 	"os/signal"
 	"runtime"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spl2js/spl2js/compiler/target"
-	"github.com/spl2js/spl2js/pipes"
-	"github.com/spl2js/spl2js/pipes/diag"
-	"github.com/spl2js/spl2js/spl/expand"
-	"github.com/spl2js/spl2js/spl/project"
 )
 
 const (
 	servicePath = "/v1/resources/vppBackendServices"
 	maxBody     = 8 << 20
-	// requestTime is how long a request may take to arrive, and then to be answered.
+	// requestTime is how long a request may take to arrive, and its reply to leave.
 	requestTime = 30 * time.Second
 )
 
 type serveCommand struct {
-	Listen string `default:"127.0.0.1:8090" placeholder:"HOST:PORT" help:"Where to listen (default: ${default})."`
+	Listen    string        `default:"127.0.0.1:8090" placeholder:"HOST:PORT" help:"Where to listen (default: ${default})."`
+	TimeLimit time.Duration `default:"30s" placeholder:"TIME" help:"How long a compilation may take (default: ${default})."`
 	userBlocks
+	Worker bool `hidden:""`
 
-	// turns has a place for each compilation that may run at once.
-	turns chan struct{}
+	// idle has the workers that are free.
+	idle  chan *worker
 	local bool
 }
 
@@ -48,9 +44,20 @@ func (*serveCommand) Help() string {
 	curl --data-binary @graph.json 'http://127.0.0.1:8090` + servicePath + `?rs:action=compile'`
 }
 
+// Validate is called by the parser of the command line.
+func (s *serveCommand) Validate() error {
+	if s.TimeLimit <= 0 {
+		return errors.New("--time-limit must be above 0, such as 30s")
+	}
+	return nil
+}
+
 func (s *serveCommand) Run(c console) error {
 	if err := s.loadBlocks(c); err != nil {
 		return err
+	}
+	if s.Worker {
+		return s.work(c)
 	}
 	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -58,11 +65,18 @@ func (s *serveCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	s.turns, s.local = make(chan struct{}, max(runtime.GOMAXPROCS(0), 2)), listener.Addr().(*net.TCPAddr).IP.IsLoopback()
+	s.idle, s.local = make(chan *worker, max(runtime.GOMAXPROCS(0), 2)), listener.Addr().(*net.TCPAddr).IP.IsLoopback()
+	for range cap(s.idle) {
+		s.idle <- &worker{}
+	}
+	defer func() {
+		for range cap(s.idle) {
+			(<-s.idle).stop()
+		}
+	}()
 	routes := http.NewServeMux()
-	late, _ := json.Marshal(refusal("TIMEOUT", "the compilation took more than %v", requestTime))
-	routes.Handle("POST "+servicePath, http.TimeoutHandler(http.HandlerFunc(s.answer), requestTime, string(late)))
-	server := &http.Server{Handler: routes, ReadTimeout: requestTime, WriteTimeout: 2 * requestTime}
+	routes.HandleFunc("POST "+servicePath, s.answer)
+	server := &http.Server{Handler: routes, ReadTimeout: requestTime, WriteTimeout: 2*requestTime + s.TimeLimit}
 	ended := make(chan error, 1)
 	go func() { ended <- server.Serve(listener) }()
 	c.printf("Listening on http://%s\n", listener.Addr())
@@ -103,7 +117,7 @@ func (s *serveCommand) answer(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(reply) // It fails only if the client has gone.
 }
 
-func (s *serveCommand) handle(w http.ResponseWriter, r *http.Request) (int, *compilation) {
+func (s *serveCommand) handle(w http.ResponseWriter, r *http.Request) (status int, reply any) {
 	query := r.URL.Query()
 	switch action, host := query.Get("rs:action"), (&url.URL{Host: r.Host}).Hostname(); {
 	// A web page could otherwise read the replies, by having its own name resolve to this machine.
@@ -120,70 +134,20 @@ func (s *serveCommand) handle(w http.ResponseWriter, r *http.Request) (int, *com
 	} else if err != nil {
 		return http.StatusBadRequest, refusal("UNREADABLE_REQUEST", "%v", err)
 	}
+	limited, cancel := context.WithTimeout(r.Context(), s.TimeLimit)
+	defer cancel()
 	select {
-	case s.turns <- struct{}{}:
-		defer func() { <-s.turns }()
-		return http.StatusOK, s.compile(string(body), query)
-	case <-r.Context().Done():
+	case free := <-s.idle:
+		reply, err = free.do(limited, job{string(body), query}, s.Blocks)
+		s.idle <- free
+	case <-limited.Done():
 		return http.StatusServiceUnavailable, refusal("TIMEOUT", "the service is busy")
 	}
-}
-
-func (s *serveCommand) compile(body string, query url.Values) *compilation {
-	app := textApplication(body, query.Get("rs:main"))
-	// No SPL file starts as JSON does, or in UTF-16.
-	if start := strings.TrimLeft(body, "\ufeff \t\r\n"); start == "" || strings.IndexByte("{[\xff\xfe", start[0]) >= 0 {
-		app = graphApplication(&diag.Source{Path: "graph.json", Name: "graph.json", Text: body})
+	switch {
+	case err == nil:
+		return http.StatusOK, reply
+	case limited.Err() != nil:
+		return http.StatusServiceUnavailable, refusal("TIMEOUT", "the compilation took more than %v", s.TimeLimit)
 	}
-	app.file = "main.mjs"
-	if graph := app.graph(nil); graph != nil {
-		v := conversion{userBlocks: s.userBlocks}
-		if v.options.Target = query.Get("rs:target"); graph.Function {
-			v.options.Target = cmp.Or(v.options.Target, target.DHF)
-		}
-		v.generate(app, graph)
-	}
-	reply := &compilation{}
-	if app.output == nil {
-		for _, d := range app.diags.Sorted() {
-			if isError(d) {
-				reply.Errors = append(reply.Errors, serviceError{d.Code, d.Pos.String() + ": " + d.Message})
-			}
-		}
-		return reply
-	}
-	reply.SourceCode, reply.Needs = new(string(app.output.Files[app.file])), app.output.Needs
-	reply.Dependencies, reply.Files = append([]string{}, app.output.Dependencies...), map[string]string{}
-	for _, files := range []map[string][]byte{app.output.Files, target.Support(app.output.Modules)} {
-		for name, text := range files {
-			if name != app.file {
-				reply.Files[name] = string(text)
-			}
-		}
-	}
-	return reply
-}
-
-// textApplication is the application in one SPL text, which can name no file. Main may be empty
-// if the text has only one.
-func textApplication(text, main string) *application {
-	const name = "request.spl"
-	read := func(values map[string]string, diags *diag.List) *pipes.Graph {
-		toolkit := project.FromText(name, text)
-		for _, file := range toolkit.Files {
-			diags.Add(file.Errors...)
-		}
-		mains := slices.DeleteFunc(toolkit.Applications(), func(found project.Application) bool { return main != "" && found.Qualified() != main })
-		if diags.Errors() == 0 && len(mains) != 1 {
-			diags.Errorf(wholeFile(name), "main-composite", "there must be one main composite, or one that rs:main names, but there are %d", len(mains))
-		}
-		if diags.Errors() > 0 {
-			return nil
-		}
-		program := &project.Program{Toolkits: []*project.Toolkit{toolkit}}
-		graph := expand.Application(program, mains[0].Def, values, diags)
-		diags.Add(program.Conflicts()...)
-		return graph
-	}
-	return &application{source: name, read: read}
+	return http.StatusInternalServerError, refusal("COMPILER_FAILED", "the compiler ended without an answer (%v); the service's error output says why", err)
 }

@@ -112,11 +112,15 @@ func (g *sketch) subgraph(body func(inner *sketch, inputs []port) []port, inputs
 // design gives the value that a graph outputs, from the first output of its DHF/input.
 type design func(g *sketch, input port) port
 
-func (d design) read(diags *diag.List) *pipes.Graph {
+func (d design) text() string {
 	g := &sketch{}
 	g.add(pipes.DHFOutput, nil, d(g, g.add(pipes.DHFInput, nil)))
 	text, _ := json.Marshal(object{"models": g.models, "executionGraph": object{"nodes": g.nodes}})
-	return pipes.Read(&diag.Source{Path: "g.json", Name: "g.json", Text: string(text)}, diags)
+	return string(text)
+}
+
+func (d design) read(diags *diag.List) *pipes.Graph {
+	return pipes.Read(&diag.Source{Path: "g.json", Name: "g.json", Text: d.text()}, diags)
 }
 
 // testOptions takes npm packages from the runtime's own folder, and loads a user.sjs unless it is empty.

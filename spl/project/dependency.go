@@ -15,7 +15,7 @@ import (
 // the loose files beside it. Of the toolkits with one name, only one version is ever in view.
 func (e *Estate) Program(own *Toolkit) *Program {
 	p := &Program{
-		Toolkits: []*Toolkit{own}, estate: e,
+		Toolkits: []*Toolkit{own}, estate: e, URL: Place.URL,
 		chosen: map[string]*Toolkit{own.Title(): own}, conflicts: map[*Toolkit]*diag.Diagnostic{},
 	}
 	// A choice can bring in a dependency that rules out an earlier choice, which is then made again.

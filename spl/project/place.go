@@ -18,13 +18,8 @@ type Place struct {
 	Path string
 }
 
-// URL says where the running application will find a place.
-func (p *Program) URL(place Place) string {
-	if p.Relocate != nil {
-		return p.Relocate(place)
-	}
-	return FileURL(filepath.Join(place.Toolkit.Root, place.Path))
-}
+// URL gives the absolute URL of the place on this machine.
+func (p Place) URL() string { return FileURL(filepath.Join(p.Toolkit.Root, p.Path)) }
 
 // FileURL gives the absolute URL of a path on this machine.
 func FileURL(path string) string {

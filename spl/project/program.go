@@ -20,8 +20,8 @@ import (
 type Program struct {
 	// Toolkits are those that are always in view, starting with the application's own.
 	Toolkits []*Toolkit
-	// Relocate gives the URL, relative to the module, of the copy of a place. If nil, the original is used.
-	Relocate func(Place) string
+	// URL says where the running application will find a place.
+	URL func(Place) string
 
 	// estate offers the toolkits that are in view only for a namespace that needs them.
 	estate     *Estate
