@@ -16,6 +16,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/spl2js/spl2js/internal/harness"
 	"github.com/spl2js/spl2js/pipes/view"
 )
 
@@ -272,10 +273,8 @@ func TestPagesInBrowser(t *testing.T) {
 	if err != nil {
 		t.Skip("there is no chromium on the PATH")
 	}
-	if !exists("../../compiler/runtime/node_modules/playwright-core") {
-		t.Skip("run `npm ci` in compiler/runtime to drive the browser")
-	}
 	t.Parallel()
+	harness.InstallPackages(t)
 	out, example := t.TempDir(), filepath.Join(testdata, "examples", "annotated")
 	// The second application puts the example's page in a folder of its own.
 	estate := tree(t, map[string]string{

@@ -10,6 +10,6 @@ import (
 // TestModules runs the runtime's own tests, with the npm packages that it pins.
 func TestModules(t *testing.T) {
 	tests, _ := filepath.Glob("test/*.test.mjs")
-	harness.Run(t, ".", "npm", "install", "--no-audit", "--no-fund")
+	harness.InstallPackages(t)
 	harness.Run(t, ".", append([]string{"node", "--test"}, tests...)...)
 }

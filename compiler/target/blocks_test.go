@@ -1,10 +1,11 @@
 package target
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 const order = `{"order": {"id": 7, "note": "", "paid": true, "first name": "ada  mae", "gone": null, "tags": ["a", "b", "a"],
@@ -129,9 +130,7 @@ func TestGenerators(t *testing.T) {
 }
 
 func TestLibraryBlocks(t *testing.T) {
-	if _, err := os.Stat("../runtime/node_modules/moment"); err != nil {
-		t.Skip("run `npm ci` in compiler/runtime")
-	}
+	harness.InstallPackages(t)
 	got := design(func(g *sketch, _ port) port {
 		clock := func(value port) port { return g.script("var1 && var1.slice(0, 19)", value) }
 		valid, invalid := g.add("Validate/CheckPhoneNumber", nil, g.text("020 7946 0958")), g.add("Validate/CheckPhoneNumber", nil, g.text("call me"))
