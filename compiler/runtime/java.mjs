@@ -2,6 +2,7 @@
 import { Held } from "./callables.mjs";
 import { blob, rstring } from "./edge.mjs";
 import { SplError } from "./errors.mjs";
+import { doubleText, hashCode } from "./javaLang.mjs";
 import { decode, encode, toBytes } from "./rstring.mjs";
 
 /** @import { Form, Language } from "./callables.mjs" */
@@ -62,14 +63,6 @@ export function documents(imported) {
 /** @param {(tuple: any) => string} toText */
 export const printed = (toText) => ({ read: (/** @type {object} */ tuple) => decode(toText(tuple)) });
 
-/** @param {number} x */
-function doubleText(x) {
-  if (!Number.isFinite(x)) return String(x);
-  const plain = x === 0 || (Math.abs(x) >= 1e-3 && Math.abs(x) < 1e7);
-  const text = plain ? (Object.is(x, -0) ? "-0" : String(x)) : x.toExponential().replace(/e\+?/, "E");
-  return text.includes(".") ? text : text.replace(/E|$/, ".0$&");
-}
-
 /**
  * What String.valueOf gives for the Java value that a JavaScript one stands for.
  * @param {any} value
@@ -100,10 +93,7 @@ function key(value) {
 function hash(value) {
   if (value === (Number(value) | 0)) return value;
   if (typeof value === "bigint") return Number(BigInt.asIntN(32, value ^ (value >> 32n)));
-  const units = typeof value === "string" ? value : key(value);
-  let result = 0;
-  for (let i = 0; i < units.length; i++) result = (Math.imul(result, 31) + units.charCodeAt(i)) | 0;
-  return result;
+  return hashCode(typeof value === "string" ? value : key(value));
 }
 
 /** @type {Language} */

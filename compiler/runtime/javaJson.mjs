@@ -1,4 +1,5 @@
 // JSON as the TupleToJSON operator writes it: with Java's numbers, JSON4J's escapes, and members in the order of a HashMap.
+import { doubleText, hashCode } from "./javaLang.mjs";
 import { decode } from "./rstring.mjs";
 
 /** @import { Tree } from "./jsonScanning.mjs" */
@@ -25,10 +26,7 @@ export function rstring(s) {
 
 /** @param {number} x */
 export function float64(x) {
-  const size = Math.abs(x);
-  if (size >= 1e-3 && size < 1e7) return Number.isInteger(x) ? `${x}.0` : String(x);
-  if (x === 0) return Object.is(x, -0) ? "-0.0" : "0.0";
-  return size < Infinity ? x.toExponential().replace(/(\.\d+)?e\+?/, (_, fraction = ".0") => `${fraction}E`) : "null";
+  return Number.isFinite(x) ? doubleText(x) : "null";
 }
 
 /**
@@ -74,8 +72,7 @@ export function timestamp({ seconds, nanoseconds }) {
 export function object(entries, nameOf, write) {
   const members = Array.from(entries, ([key, value]) => {
     const name = nameOf(key);
-    let hash = 0;
-    for (let i = 0; i < name.length; i++) hash = (Math.imul(hash, 31) + name.charCodeAt(i)) | 0;
+    const hash = hashCode(name);
     return { hash: hash ^ (hash >>> 16), text: `${ustring(name)}:${write(value)}` };
   });
   let buckets = 16;

@@ -1,6 +1,7 @@
 // The streams of a Python topology, and the callables of its library.
 import { Held } from "./callables.mjs";
 import { SplError } from "./errors.mjs";
+import { hashCode } from "./javaLang.mjs";
 import { dumps, keyText, loads, repr, str } from "./pyText.mjs";
 import { fromJs, items, pairs, tagOf, toJs } from "./pyValues.mjs";
 import { decode, encode } from "./rstring.mjs";
@@ -108,9 +109,7 @@ export function exactly(form) {
 function hashTree(tree) {
   if (Number.isInteger(tree) || typeof tree === "boolean") return Number(tree) | 0;
   const text = keyText(tree);
-  let result = 0;
-  for (let i = 0; i < text.length; i++) result = (Math.imul(result, 31) + text.charCodeAt(i)) | 0;
-  return /^-?\d+$/.test(text) ? Number(text) | 0 : result;
+  return /^-?\d+$/.test(text) ? Number(text) | 0 : hashCode(text);
 }
 
 /** @type {Language} */
