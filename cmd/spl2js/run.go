@@ -120,6 +120,9 @@ func runNode(args []string, c console) error {
 				received = os.Kill
 			}
 			_ = node.Process.Signal(received) // It fails only if Node has already ended.
+		case <-c.closed:
+			_ = node.Process.Kill() // It fails only if Node has already ended.
+			c.closed = nil
 		case err := <-done:
 			if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 				return max(exitStatus(exit.ExitCode()), failed)
