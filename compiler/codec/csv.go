@@ -8,6 +8,8 @@ import (
 // ReadField takes the next field of a csv record from a reader. An empty field gives fallback.
 func (c *Codec) ReadField(t *schema.Type, input, fallback js.Expr) js.Expr {
 	switch text := js.F("$0.string()", input); {
+	case t.Kind == schema.Ustring:
+		return js.F("$0.stringField() ? @wideFields.read($0) : $1", input, fallback)
 	case t.IsString():
 		return js.F("$0.stringField() ? $1 : $2", input, c.Cast(schema.Of(schema.Rstring), t, text), fallback)
 	case t.Kind == schema.Optional && t.Elem.IsString():

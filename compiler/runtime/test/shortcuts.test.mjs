@@ -9,6 +9,7 @@ import * as integer from "../integer.mjs";
 import * as rstring from "../rstring.mjs";
 import * as scanning from "../scanning.mjs";
 import { nextSlice, slice } from "../slicing.mjs";
+import * as wideFields from "../wideFields.mjs";
 import { Output } from "../writing.mjs";
 import { newState, Parser } from "../xmlParse.mjs";
 
@@ -78,6 +79,25 @@ test("a csv field holds any int64 exactly", () => {
   const reader = new CsvReader({ host: { log: assert.fail } }, { attributes: ["n"] }).start("numbers");
   reader.push(`${numbers.join("\n")}\n`);
   for (const n of numbers) assert.equal(reader.next((input) => input.field() && input.int64()), fromBigInt(n));
+});
+
+test("ustrings from a decoded window are those decoded one by one", () => {
+  const pieces = ["a", "é", "語", "😀", '""', "\\n", "\n", ",", "\ufeff"].map(rstring.encode);
+  /** @type {(chunks: string[], field: (input: CsvReader) => string) => unknown} */
+  const fields = (chunks, field) => {
+    const reader = new CsvReader({ host: { log() {} } }, { attributes: ["a", "b"], permissive: true }).start("texts");
+    const all = [];
+    for (const chunk of chunks) {
+      reader.push(chunk);
+      for (let record; (record = reader.next((input) => [input.stringField() && field(input), input.stringField() && field(input)])); ) all.push(record);
+    }
+    return all;
+  };
+  for (let i = 0; i < 100; i++) {
+    const field = () => (below(8) ? `"${drawn(i % 4 ? pieces : [...pieces, "\xe8"], 9)}"` : rstring.encode("ж"));
+    const chunks = Array.from({ length: 20 }, () => `${field()}${below(20) ? "," : ";"}${field()}\n`).join("").match(/[^]{1,150}/g) ?? [];
+    assert.deepEqual(fields(chunks, wideFields.read), fields(chunks, (input) => rstring.decode(input.string())));
+  }
 });
 
 test("UTF-8 is converted and quoted as the general code does it", () => {
