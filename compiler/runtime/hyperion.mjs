@@ -12,7 +12,7 @@ import { createClock } from "./nodeClock.mjs";
 import { arrival, Port, room } from "./ports.mjs";
 import { decode, encode } from "./rstring.mjs";
 import { Application } from "./running.mjs";
-import { isEntryPoint, LOG_LEVELS, readLevel, stopOnSignal, TRACE_LEVELS } from "./standalone.mjs";
+import { BASIC_FLAGS, isEntryPoint, readBasicFlags, stopOnSignal } from "./standalone.mjs";
 
 /** @import { Config } from "./hyperionConfig.mjs" */
 /** @import { Definition } from "./running.mjs" */
@@ -89,26 +89,13 @@ export async function main(url, definition, role) {
 function readCommandLine(definition) {
   const usage = `usage: node ${basename(process.argv[1])} [-d DATADIR] [-l LOGLEVEL] [-t TRACELEVEL] CONFIG.yml\nRuns ${definition.name} as a plugin of a Hyperion pipeline.`;
   try {
-    const { values: flags, positionals } = parseArgs({
-      allowPositionals: true,
-      options: {
-        "data-directory": { type: "string", short: "d" },
-        "log-level": { type: "string", short: "l", default: "warn" },
-        "trace-level": { type: "string", short: "t", default: "error" },
-        help: { type: "boolean", short: "h" },
-      },
-    });
+    const { values: flags, positionals } = parseArgs({ allowPositionals: true, options: BASIC_FLAGS });
     if (flags.help) {
       console.log(usage);
       process.exit(0);
     }
     if (positionals.length !== 1) throw new Error(`expected the name of one YAML file\n\n${usage}`);
-    return {
-      config: readConfig(positionals[0], definition),
-      directory: flags["data-directory"],
-      logLevel: readLevel("-l", flags["log-level"], LOG_LEVELS),
-      traceLevel: readLevel("-t", flags["trace-level"], TRACE_LEVELS),
-    };
+    return { config: readConfig(positionals[0], definition), ...readBasicFlags(flags) };
   } catch (error) {
     console.error(`error: ${/** @type {Error} */ (error).message}`);
     process.exit(2);

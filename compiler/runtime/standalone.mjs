@@ -12,8 +12,16 @@ import { Application, submissionNames } from "./running.mjs";
 /** @import { Clock } from "./scheduler.mjs" */
 
 /** The levels, each at the number by which IBM's standalone takes it. */
-export const LOG_LEVELS = /** @type {const} */ (["error", "warn", "info"]);
-export const TRACE_LEVELS = /** @type {const} */ (["off", "error", "warn", "info", "debug", "trace"]);
+const LOG_LEVELS = /** @type {const} */ (["error", "warn", "info"]);
+const TRACE_LEVELS = /** @type {const} */ (["off", "error", "warn", "info", "debug", "trace"]);
+
+/** The flags that a Hyperion plugin takes too. */
+export const BASIC_FLAGS = /** @type {const} */ ({
+  "data-directory": { type: "string", short: "d" },
+  "log-level": { type: "string", short: "l", default: "warn" },
+  "trace-level": { type: "string", short: "t", default: "error" },
+  help: { type: "boolean", short: "h" },
+});
 
 /** A terminal and a parent process may both pass on one signal, within this many milliseconds. */
 const ECHO_TIME = 50;
@@ -110,15 +118,12 @@ async function readCommandLine(args, program) {
       args,
       allowPositionals: true,
       options: {
-        "data-directory": { type: "string", short: "d" },
+        ...BASIC_FLAGS,
         "kill-after": { type: "string", short: "k" },
-        "log-level": { type: "string", short: "l", default: "warn" },
-        "trace-level": { type: "string", short: "t", default: "error" },
         "log-to-stderr": { type: "boolean", short: "c" },
         with: { type: "string", multiple: true, default: [] },
         threads: { type: "string", default: "auto" },
         kafka: { type: "string" },
-        help: { type: "boolean", short: "h" },
       },
     });
     if (flags.help) {
@@ -135,10 +140,8 @@ async function readCommandLine(args, program) {
       killAfter,
       threads: flags.threads,
       route: flags.kafka === undefined ? undefined : await routeOverKafka(flags.kafka),
-      directory: flags["data-directory"],
       values: readValues(positionals, programs),
-      logLevel: readLevel("-l", flags["log-level"], LOG_LEVELS),
-      traceLevel: readLevel("-t", flags["trace-level"], TRACE_LEVELS),
+      ...readBasicFlags(flags),
     };
   } catch (error) {
     console.error(`error: ${/** @type {Error} */ (error).message}\n\n${usage(program.definition)}`);
@@ -177,13 +180,22 @@ async function routeOverKafka(cluster) {
   return links.router(cluster);
 }
 
+/** @param {{ "data-directory"?: string, "log-level": string, "trace-level": string }} flags */
+export function readBasicFlags(flags) {
+  return {
+    directory: flags["data-directory"],
+    logLevel: readLevel("-l", flags["log-level"], LOG_LEVELS),
+    traceLevel: readLevel("-t", flags["trace-level"], TRACE_LEVELS),
+  };
+}
+
 /**
  * @template {string} Level
  * @param {string} flag
  * @param {string} word
  * @param {readonly Level[]} levels
  */
-export function readLevel(flag, word, levels) {
+function readLevel(flag, word, levels) {
   const level = levels.find((name, number) => word.toLowerCase() === name || word === String(number));
   if (!level) throw new Error(`${flag} takes ${listLevels(levels)}, not "${word}"`);
   return level;
