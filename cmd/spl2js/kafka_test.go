@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -58,7 +59,7 @@ func (lab kafkaLab) testKilledCopy(t *testing.T) {
 	survivor, victim := lab.start(t, folder, "Share", "file=survivor"), lab.start(t, folder, "Share", "file=victim")
 	filler := lab.start(t, folder, "Fill", "count=1000000", "period=0.005")
 	// Messages keep coming, so the victim dies with some in its window and some in its queue.
-	victim.until(t, "both copies to work, each on two partitions", func() bool {
+	victim.await(t, "both copies to work, each on two partitions", func() bool {
 		for _, file := range []string{"survivor", "victim"} {
 			text, _ := os.ReadFile(filepath.Join(folder, file))
 			lines, partitions := strings.Fields(string(text)), map[byte]bool{}
@@ -72,14 +73,14 @@ func (lab kafkaLab) testKilledCopy(t *testing.T) {
 		return true
 	})
 	_ = victim.Process.Kill()
-	victim.wait()
-	filler.terminate().requireStatus(t, 0)
+	victim.end(nil)
+	filler.end(syscall.SIGTERM).requireStatus(t, 0)
 	count := strings.Count(readFile(t, folder, "sent"), "\n")
 	if holdsNumbers(folder, count, "survivor", "victim")() {
 		t.Fatal("the victim had nothing on its way")
 	}
-	survivor.until(t, fmt.Sprintf("all %d messages", count), holdsNumbers(folder, count, "survivor", "victim"))
-	survivor.terminate().requireStatus(t, 0)
+	survivor.await(t, fmt.Sprintf("all %d messages", count), holdsNumbers(folder, count, "survivor", "victim"))
+	survivor.end(syscall.SIGTERM).requireStatus(t, 0)
 }
 
 // A run that stops with tuples in a window or a Barrier must leave their messages to the next.
@@ -87,27 +88,27 @@ func (lab kafkaLab) testHeldTuples(t *testing.T) {
 	servers, _ := lab.cluster(t, "numbers")
 	folder, sum := kafkaConfiguration(t, servers), "Sum.Printer {count=4}"
 	// Each Fill begins at partition 0, so they come to hold 3, 3, 2 and 2 messages, and then 4, 4, 2 and 2.
-	lab.start(t, folder, "Fill", "count=10").wait().requireStatus(t, 0)
+	lab.start(t, folder, "Fill", "count=10").end(nil).requireStatus(t, 0)
 	lab.start(t, folder, "Hoard").requireLines(t, sum, sum)
-	lab.start(t, folder, "Fill", "count=2").wait().requireStatus(t, 0)
+	lab.start(t, folder, "Fill", "count=2").end(nil).requireStatus(t, 0)
 	lab.start(t, folder, "Hoard").requireLines(t, sum, sum, sum)
 }
 
 func (lab kafkaLab) testConsistentRegion(t *testing.T) {
 	servers, _ := lab.cluster(t, "numbers", "relayed")
 	folder := kafkaConfiguration(t, servers)
-	lab.start(t, folder, "Fill", "count=600").wait().requireStatus(t, 0)
+	lab.start(t, folder, "Fill", "count=600").end(nil).requireStatus(t, 0)
 	first := lab.start(t, folder, "Consistent")
-	first.until(t, "some output", func() bool { return len(shared(folder, "once")) >= 200 })
+	first.await(t, "some output", func() bool { return len(shared(folder, "once")) >= 200 })
 	_ = first.Process.Kill()
-	first.wait()
+	first.end(nil)
 	second := lab.start(t, folder, "Consistent")
-	second.until(t, "the rest", holdsNumbers(folder, 600, "once"))
-	requireContains(t, second.terminate().requireStatus(t, 0).stderr, "resuming from checkpoint")
+	second.await(t, "the rest", holdsNumbers(folder, 600, "once"))
+	requireContains(t, second.end(syscall.SIGTERM).requireStatus(t, 0).stderr, "resuming from checkpoint")
 	if text := readFile(t, folder, "once"); strings.Count(text, "\n") != 600 || !strings.HasSuffix(text, ",600\n") {
 		t.Errorf("want each message once, and counted once, got:\n%s", text)
 	}
-	lab.start(t, folder, "Share", "topic=relayed", "file=relayed").until(t, "the transactions", holdsNumbers(folder, 600, "relayed"))
+	lab.start(t, folder, "Share", "topic=relayed", "file=relayed").await(t, "the transactions", holdsNumbers(folder, 600, "relayed"))
 }
 
 func (lab kafkaLab) testOutage(t *testing.T) {
@@ -119,26 +120,26 @@ func (lab kafkaLab) testOutage(t *testing.T) {
 	for round := range 2 {
 		// The cluster is down at first, and then drops its connections.
 		filler := lab.start(t, folder, "Fill", "count=100", fmt.Sprint("first=", 100*round))
-		filler.until(t, "a warning", func() bool { return filler.stderr.String() != "" })
-		reader.until(t, "a warning", func() bool { return strings.Count(reader.stderr.String(), "\n") > round })
+		filler.await(t, "a warning", func() bool { return filler.stderr.String() != "" })
+		reader.await(t, "a warning", func() bool { return strings.Count(reader.stderr.String(), "\n") > round })
 		_, stop = lab.cluster(t, restart...)
-		if got, want := filler.wait().requireStatus(t, 0).stderr, "warning: Outcomes: cannot reach Kafka at "+servers+": connection refused; trying again\n"; got != want {
+		if got, want := filler.end(nil).requireStatus(t, 0).stderr, "warning: Outcomes: cannot reach Kafka at "+servers+": connection refused; trying again\n"; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
-		reader.until(t, "the messages", holdsNumbers(folder, 100*(round+1), "out"))
+		reader.await(t, "the messages", holdsNumbers(folder, 100*(round+1), "out"))
 		if round == 0 {
 			stop()
 		}
 	}
-	said := reader.terminate().requireStatus(t, 0).stderr
+	said := reader.end(syscall.SIGTERM).requireStatus(t, 0).stderr
 	if strings.Count(said, "\n") != 2 || strings.Count(said, "warning: Messages: cannot reach Kafka at "+servers) != 2 {
 		t.Errorf("want one warning for each outage, got:\n%s", said)
 	}
 
 	// A shutdown commits, so the next run repeats nothing.
-	lab.start(t, folder, "Fill", "count=4", "first=200").wait().requireStatus(t, 0)
+	lab.start(t, folder, "Fill", "count=4", "first=200").end(nil).requireStatus(t, 0)
 	next := lab.start(t, folder, "Share", "file=next")
-	next.until(t, "the new messages", func() bool { return len(shared(folder, "next")) >= 4 })
+	next.await(t, "the new messages", func() bool { return len(shared(folder, "next")) >= 4 })
 	if messages := shared(folder, "next"); len(messages) != 4 || messages["200"] != 1 {
 		t.Errorf("the next run read %v", messages)
 	}
@@ -147,7 +148,7 @@ func (lab kafkaLab) testOutage(t *testing.T) {
 func (lab kafkaLab) testStartPositions(t *testing.T) {
 	servers, _ := lab.cluster(t, "ways.a", "ways.b", "ways.other")
 	folder := kafkaConfiguration(t, servers)
-	requireContains(t, lab.start(t, folder, "Ways").wait().requireStatus(t, 0).stdout,
+	requireContains(t, lab.start(t, folder, "Ways").end(nil).requireStatus(t, 0).stdout,
 		`Failed.Printer {failed={partition=9,messageTimestamp=0,key=0,message="nowhere"},why="{\"failedTopics\":[\"ways.a\"]`, "there is no partition 9")
 	last := ` {topic="ways.a",partition=1,offset=3,messageTimestamp=3000,key=-9223372036854775804,message="é3"}`
 	said := lab.start(t, folder, "Starts").requireLines(t,
@@ -171,7 +172,7 @@ func (lab kafkaLab) testLinks(t *testing.T) {
 	requireContains(t, node(sender, "--kafka", servers).requireStatus(t, 2).stderr, "run `npm install` in ")
 
 	folder := kafkaConfiguration(t, servers)
-	lab.start(t, folder, "Sender", "--kafka", servers).wait().requireStatus(t, 0)
+	lab.start(t, folder, "Sender", "--kafka", servers).end(nil).requireStatus(t, 0)
 	lab.start(t, folder, "Receiver", "--kafka", filepath.Join(folder, "kafka.properties")).requireLines(t, direct...)
 }
 
@@ -179,7 +180,7 @@ func (lab kafkaLab) testSecurity(t *testing.T) {
 	certificate, key := selfSigned(t)
 	keys := tree(t, map[string]string{"trusted.pem": certificate, "own.pem": certificate + key})
 	servers, _ := lab.cluster(t, "-single", "-tls", filepath.Join(keys, "own.pem"), "-login", `PLAIN:token:se"cret`, "numbers")
-	start := func(password, trust string) *running {
+	start := func(password, trust string) *process {
 		credentials := fmt.Sprintf(`eventstreams.creds={"kafka_brokers_sasl": [%q], "user": "token", "password": "%s"}`, servers, password)
 		return lab.start(t, tree(t, map[string]string{"eventstreams.properties": credentials + "\n" + trust}), "Cloud")
 	}
@@ -188,8 +189,8 @@ func (lab kafkaLab) testSecurity(t *testing.T) {
 	if said := good.requireLines(t, `Echo.Printer {message="hello"}`).stderr; said != "" {
 		t.Error(said)
 	}
-	requireContains(t, stranger.wait().requireStatus(t, 1).stderr, "Kafka at "+servers+": self-signed certificate")
-	impostor.until(t, "a warning", func() bool {
+	requireContains(t, stranger.end(nil).requireStatus(t, 1).stderr, "Kafka at "+servers+": self-signed certificate")
+	impostor.await(t, "a warning", func() bool {
 		return strings.Contains(impostor.stderr.String(), "check security.protocol and the password")
 	})
 }

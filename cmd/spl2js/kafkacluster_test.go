@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -10,44 +9,31 @@ import (
 	"encoding/pem"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
-)
 
-// patience ends a test that is stuck.
-const patience = time.Minute
+	"github.com/spl2js/spl2js/internal/harness"
+)
 
 // kafkaLab has the applications of testdata/kafka, converted and installed, and the program that fakes a cluster.
 type kafkaLab struct{ out, broker string }
 
 func newKafkaLab(t *testing.T) kafkaLab {
 	lab := kafkaLab{t.TempDir(), filepath.Join(t.TempDir(), "broker")}
-	build := exec.Command("go", "build", "-o", lab.broker, ".")
-	build.Dir = filepath.Join(testdata, "kafka/broker")
-	if text, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("building the broker: %v\n%s", err, text)
-	}
+	harness.Run(t, filepath.Join(testdata, "kafka/broker"), "go", "build", "-o", lab.broker, ".")
 	spl2js("build", filepath.Join(testdata, "kafka/apps"), filepath.Join(testdata, "kafka/links"), "-o", lab.out).requireStatus(t, 0)
-	var problems lockedBuffer
-	packages, err := cached(map[string][]byte{"package.json": []byte(readFile(t, lab.out, "package.json"))}, console{err: &problems})
-	if err == nil {
-		err = os.Symlink(filepath.Join(filepath.Dir(packages), "node_modules"), filepath.Join(lab.out, "node_modules"))
-	}
-	if err != nil {
-		t.Fatal(err, problems.String())
-	}
+	install(t, lab.out, readFile(t, lab.out, "package.json"))
 	return lab
 }
 
 // cluster starts a cluster, and gives its addresses and what stops it.
 func (lab kafkaLab) cluster(t *testing.T, args ...string) (servers string, stop func()) {
 	t.Helper()
-	broker := exec.Command(lab.broker, args...)
+	broker := harness.Command(t, lab.broker, args...)
 	broker.Stderr = os.Stderr
 	input, _ := broker.StdinPipe()
 	output, _ := broker.StdoutPipe()
@@ -63,14 +49,8 @@ func (lab kafkaLab) cluster(t *testing.T, args ...string) (servers string, stop 
 	return strings.TrimSpace(servers), stop
 }
 
-// running is an application in a process of its own.
-type running struct {
-	*exec.Cmd
-	stdout, stderr lockedBuffer
-}
-
 // start runs an application whose application configurations are the files of a folder, which is its data directory too.
-func (lab kafkaLab) start(t *testing.T, folder, name string, args ...string) *running {
+func (lab kafkaLab) start(t *testing.T, folder, name string, args ...string) *process {
 	t.Helper()
 	var module string
 	_ = filepath.WalkDir(lab.out, func(path string, entry os.DirEntry, _ error) error {
@@ -79,42 +59,16 @@ func (lab kafkaLab) start(t *testing.T, folder, name string, args ...string) *ru
 		}
 		return nil
 	})
-	limit, cancel := context.WithTimeout(t.Context(), patience)
-	t.Cleanup(cancel)
-	r := &running{Cmd: exec.CommandContext(limit, "node", append([]string{module, "-d", folder}, args...)...)}
-	r.Env, r.Stdout, r.Stderr = append(os.Environ(), "SPL_APP_CONFIG_DIR="+folder), &r.stdout, &r.stderr
-	if err := r.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = r.Wait() })
-	return r
-}
-
-func (r *running) wait() result {
-	_ = r.Wait()
-	return result{r.ProcessState.ExitCode(), r.stdout.String(), r.stderr.String()}
-}
-
-func (r *running) terminate() result {
-	_ = r.Process.Signal(syscall.SIGTERM)
-	return r.wait()
-}
-
-// until waits for something that the application is to bring about.
-func (r *running) until(t *testing.T, what string, happened func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !happened(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) || strings.Contains(r.stderr.String(), "error: ") {
-			t.Fatalf("waited in vain for %s\n%s\n%s", what, r.stdout.String(), r.stderr.String())
-		}
-	}
+	command := harness.Command(t, "node", append([]string{module, "-d", folder}, args...)...)
+	command.Env = append(os.Environ(), "SPL_APP_CONFIG_DIR="+folder)
+	return start(t, command)
 }
 
 // requireLines waits for the lines, in any order, and requires that a shutdown adds none.
-func (r *running) requireLines(t *testing.T, want ...string) result {
+func (p *process) requireLines(t *testing.T, want ...string) result {
 	t.Helper()
-	r.until(t, "the output", func() bool { return strings.Count(r.stdout.String(), "\n") >= len(want) })
-	ended := r.terminate().requireStatus(t, 0)
+	p.await(t, "the output", func() bool { return strings.Count(p.stdout.String(), "\n") >= len(want) })
+	ended := p.end(syscall.SIGTERM).requireStatus(t, 0)
 	got := strings.Split(strings.TrimSpace(ended.stdout), "\n")
 	if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 		t.Errorf("got:\n%s\nwant:\n%s", ended.stdout, strings.Join(want, "\n"))

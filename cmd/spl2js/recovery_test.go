@@ -12,13 +12,14 @@ import (
 	"math/rand/v2"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 var (
@@ -142,14 +143,14 @@ func TestReplayableStartKeepsWhatItTookIn(t *testing.T) {
 		_ = listener.(*net.TCPListener).SetDeadline(time.Now().Add(time.Minute))
 		peer, err := listener.Accept()
 		if err != nil {
-			t.Fatal(err, p.err.String())
+			t.Fatal(err, p.stderr.String())
 		}
 		for range 1 + random.IntN(40) {
 			sent++
 			_, _ = fmt.Fprintln(peer, sent)
 			time.Sleep(time.Duration(random.IntN(4)) * time.Millisecond)
 		}
-		p.until(func() bool { return strings.HasSuffix("\n"+p.out.String(), fmt.Sprintf("\n%d\n", sent)) })
+		p.until(func() bool { return strings.HasSuffix("\n"+p.stdout.String(), fmt.Sprintf("\n%d\n", sent)) })
 		if run < kills {
 			p.end(os.Kill).requireStatus(t, -1)
 		} else {
@@ -195,7 +196,7 @@ func TestFullDiskLosesNothing(t *testing.T) {
 				() as Out = FileSink(Slow) { param file: "out.txt"; format: line; }`)
 			input := readings(0, 3000)
 			data := tree(t, map[string]string{"in.txt": input})
-			limited := exec.Command("sh", "-c", `ulimit -f 40 && exec node "$@"`, "sh", module, "-d", data)
+			limited := harness.Command(t, "sh", "-c", `ulimit -f 40 && exec node "$@"`, "sh", module, "-d", data)
 			text, _ := limited.CombinedOutput()
 			result{limited.ProcessState.ExitCode(), "", string(text)}.requireOneError(t, c.message, "file too large")
 			node(module, "-d", data).requireStatus(t, 0)
