@@ -55,7 +55,7 @@ func pair(op *compiler.Operator) {
 		}
 	}
 	op.Guard(synchronize(op, func(b *compiler.Body, heads js.Expr) {
-		forEachOf(b, "head", heads, func(head js.Expr) { b.Submit(0, head) })
+		b.ForOf("head", heads, func(head js.Expr) { b.Submit(0, head) })
 		b.Punctuate(0, compiler.WindowMarker)
 	}))
 }

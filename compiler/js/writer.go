@@ -188,6 +188,15 @@ func (w *Writer) If(condition Expr, body func()) {
 	w.Close()
 }
 
+// ForOf writes a loop over an iterable.
+func (w *Writer) ForOf(hint string, items Expr, body func(item Expr)) {
+	item := Name(w.Local(hint))
+	w.Open("for (const $0 of $1)", item, items)
+	w.Adopt(1)
+	body(item)
+	w.Close()
+}
+
 // Include puts another writer's lines here, even those that it gets later.
 func (w *Writer) Include(other *Writer) { w.add(item{writer: other}) }
 

@@ -62,11 +62,7 @@ func compileWith(graph *pipes.Graph, own map[string]compiler.BlockFunc, options 
 // eachArrival writes a loop over all that is put into a Port of the runtime, until that ends.
 func eachArrival(b *compiler.Body, port js.Expr, hint string, handle func(item js.Expr)) {
 	b.Open("while ($0)", b.Wait(js.F("@ports.arrival(app, $0)", port)))
-	item := js.Name(b.Local(hint))
-	b.Open("for (const $0 of $1.takeAll())", item, port)
-	b.Adopt(1)
-	handle(item)
-	b.Close()
+	b.ForOf(hint, js.F("$0.takeAll()", port), handle)
 	b.Close()
 }
 

@@ -15,7 +15,7 @@ func (w *Window) declarePanes() {
 			// IBM takes a partition to be full once any pane has completed with it. Until then its late tuples fire nothing.
 			completed = op.State(w.hint("completed"), js.F("new Set()"))
 		}
-		forOf(b, "pane", js.F("@panes.firedBy($0, $1)", w.panes(), watermark), func(pane js.Expr) {
+		b.ForOf("pane", js.F("@panes.firedBy($0, $1)", w.panes(), watermark), func(pane js.Expr) {
 			EachOf(b, js.F("$0.partitions", pane), func(p Partition) {
 				b.Line("if (!$0.fresh) continue", p.Expr)
 				b.Line("$0.fresh = false", p.Expr)
@@ -53,7 +53,7 @@ func (w *Window) insertInPanes(b *compiler.Body, at Place, entry js.Expr) {
 		at.ID = js.Integer(0)
 	}
 	ticks := time.Ticks(b.Expr(w.op.Inputs[w.port].Tuple.Read()))
-	forOf(b, "pane", js.F("@panes.joinedAt($0, $1)", w.panes(), ticks), func(pane js.Expr) {
+	b.ForOf("pane", js.F("@panes.joinedAt($0, $1)", w.panes(), ticks), func(pane js.Expr) {
 		table := js.F("$0.partitions", pane)
 		p := Partition{b.Let("partition", js.F("$0.get($1)", table, at.ID)), pane}
 		w.ensure(b, table, p, at)

@@ -118,13 +118,13 @@ func (w *Window) Each(b *compiler.Body, visit func(p Partition)) {
 	case w.isOrdered():
 		EachOf(b, w.store, visit)
 	default:
-		forOf(b, "partition", js.F("$0.values()", w.store), func(p js.Expr) { visit(Partition{Expr: p}) })
+		b.ForOf("partition", js.F("$0.values()", w.store), func(p js.Expr) { visit(Partition{Expr: p}) })
 	}
 }
 
 // EachOf writes a loop over one of the runtime's tables of partitions, in IBM's order.
 func EachOf(b *compiler.Body, table js.Expr, visit func(p Partition)) {
-	forOf(b, "partition", js.F("@windowing.ordered($0)", table), func(p js.Expr) { visit(Partition{Expr: p}) })
+	b.ForOf("partition", js.F("@windowing.ordered($0)", table), func(p js.Expr) { visit(Partition{Expr: p}) })
 }
 
 // discard removes a partition with all its tuples.

@@ -238,21 +238,13 @@ func (e Entries) Count() js.Expr {
 // Each writes a loop over the entries, oldest first.
 func (e Entries) Each(b *compiler.Body, hint string, visit func(entry js.Expr)) {
 	if e.From.Text == "" {
-		forOf(b, hint, e.Array, visit)
+		b.ForOf(hint, e.Array, visit)
 		return
 	}
 	i := js.Name(b.Local("i"))
 	b.Open("for (let $0 = $1; $0 < $2.length; $0++)", i, e.From, e.Array)
 	b.Adopt(1)
 	visit(b.Const(hint, js.F("$0[$1]", e.Array, i)))
-	b.Close()
-}
-
-func forOf(b *compiler.Body, hint string, items js.Expr, visit func(item js.Expr)) {
-	item := js.Name(b.Local(hint))
-	b.Open("for (const $0 of $1)", item, items)
-	b.Adopt(1)
-	visit(item)
 	b.Close()
 }
 
