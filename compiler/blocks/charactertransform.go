@@ -15,7 +15,7 @@ func characterTransform(op *compiler.Operator) {
 			return
 		}
 		for _, encoding := range e.Args[:2] {
-			if encoding.Contains(func(part *code.Expr) bool { return part.Var != nil && part.Var.Storage == code.Input }) {
+			if encoding.ReadsInput() {
 				op.Errorf(encoding.Pos, "misplaced", "an encoding is chosen once, so it cannot depend on the input tuple")
 				return
 			}

@@ -7,7 +7,6 @@ import (
 	"github.com/spl2js/spl2js/compiler/codec"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes"
-	"github.com/spl2js/spl2js/pipes/code"
 )
 
 func init() {
@@ -144,7 +143,7 @@ func laneKeys(op *compiler.Operator) []*pipes.Property {
 
 func readsOnlyPort(op *compiler.Operator, key *pipes.Property, input *pipes.Input) bool {
 	for _, value := range key.Values {
-		if value.Contains(func(e *code.Expr) bool { return e.Var != nil && e.Var.Storage == code.Input && e.Var != input.Tuple }) {
+		if value.ReadsInput(input.Tuple) {
 			op.Errorf(value.Pos, "bad-argument", "`%s` can read only the tuple of `%s`", key.Name, input.Name)
 			return false
 		}

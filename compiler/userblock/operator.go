@@ -64,9 +64,7 @@ func (b *block) Declare(op *compiler.Operator) {
 func parameter(op *compiler.Operator, body *compiler.Body, port int, param *pipes.Property, name string) js.Expr {
 	var list []js.Expr
 	for _, e := range param.Values {
-		if e.Contains(func(part *code.Expr) bool {
-			return part.Var != nil && part.Var.Storage == code.Input && part.Var != op.Inputs[port].Tuple
-		}) {
+		if e.ReadsInput(op.Inputs[port].Tuple) {
 			return js.Name("undefined")
 		}
 		value, ok := literal(e)

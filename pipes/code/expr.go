@@ -4,6 +4,8 @@
 package code
 
 import (
+	"slices"
+
 	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/pipes/schema"
 )
@@ -178,6 +180,13 @@ func (e *Expr) Contains(test func(*Expr) bool) bool {
 	found := false
 	e.Walk(func(part *Expr) { found = found || test(part) })
 	return found
+}
+
+// ReadsInput reports whether e reads the tuple of an input port, other than those excepted.
+func (e *Expr) ReadsInput(except ...*Var) bool {
+	return e.Contains(func(part *Expr) bool {
+		return part.Var != nil && part.Var.Storage == Input && !slices.Contains(except, part.Var)
+	})
 }
 
 // Equal reports whether two expressions are written alike.

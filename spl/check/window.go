@@ -119,9 +119,7 @@ func (s *scope) windowPart(call *syntax.Call) *pipes.Property {
 		part.Values = append(part.Values, s.finish(arg))
 	}
 	args := part.Values
-	fixed := func(e *code.Expr) bool {
-		return !e.Contains(func(e *code.Expr) bool { return e.Var != nil && e.Var.Storage == code.Input })
-	}
+	fixed := func(e *code.Expr) bool { return !e.ReadsInput() }
 	valid, takes := len(args) == 1 && args[0].Type.IsReal() && fixed(args[0]), "a number of seconds"
 	switch name {
 	case "punct":

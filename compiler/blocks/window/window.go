@@ -258,6 +258,4 @@ func (w *Window) Fire(b *compiler.Body, p Partition) {
 }
 
 // ReadsTuple reports whether an expression reads an input tuple.
-func ReadsTuple(e *code.Expr) bool {
-	return e.Contains(func(part *code.Expr) bool { return part.Var != nil && part.Var.Storage == code.Input })
-}
+func ReadsTuple(e *code.Expr) bool { return e.ReadsInput() }
