@@ -195,7 +195,8 @@ class Input {
         if (room) await room;
       }
     } catch (error) {
-      instance.stop();
+      this.#port.broken = true;
+      this.end();
       throw error;
     }
     this.end();

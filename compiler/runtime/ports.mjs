@@ -13,6 +13,8 @@ export class Port {
   items = [];
   /** Whether the last item has been put. */
   ended = false;
+  /** Whether it ended because its source failed. The application then stops after the last item, with no final marker. */
+  broken = false;
   capacity = CAPACITY;
   /** @type {Promise<void> | undefined} */
   #change;
@@ -84,7 +86,9 @@ export function named(app, name) {
  * @returns {Waiting<boolean>}
  */
 export function* arrival(app, port) {
-  return (yield port.arrival()) && !app.stopping;
+  const more = yield port.arrival();
+  if (!more && port.broken) app.stop();
+  return more && !app.stopping;
 }
 
 /**

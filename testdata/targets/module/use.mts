@@ -75,6 +75,18 @@ test("errors reach the caller", async () => {
   await assert.rejects(all(transform(options)(new Readable({ read() { this.destroy(new Error("no source")); } }))), /no source/);
 });
 
+test("what came before a source's failure is not lost", async () => {
+  const before: Total[] = [];
+  async function* failing() {
+    yield* [reading(1n), reading(2n)];
+    throw new Error("no more");
+  }
+  await assert.rejects(async () => {
+    for await (const total of transform({ values: { start: 0 } })(failing())) before.push(total);
+  }, /no more/);
+  assert.equal(before.length, 2);
+});
+
 test("several ports", async () => {
   const { inputs, outputs, done } = parity.create();
   outputs.Odd.discard();
