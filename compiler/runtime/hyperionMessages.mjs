@@ -91,7 +91,9 @@ export class MessageReader extends JsonReader {
    */
   keep(rest) {
     const start = this.#memberStart;
+    this.refusesOddities = false;
     this.skip();
+    this.refusesOddities = true;
     rest.members += `,${this.text.slice(start, this.pos)}`;
   }
 

@@ -69,6 +69,8 @@ export class JsonScanner {
   depth = 0;
   /** Whether the last number was written as an integer, and fits in 64 bits. */
   wasInteger = false;
+  /** Whether half a surrogate pair, and a number beyond a float64, are errors. JSON itself allows both. */
+  refusesOddities;
 
   /**
    * @param {string} text
@@ -77,6 +79,7 @@ export class JsonScanner {
   constructor(text, lenient) {
     this.text = text;
     this.bytes = bytesOf(text);
+    this.refusesOddities = !lenient;
     this.lenient = lenient;
     this.pos = text.charCodeAt(0) === 0xef && text.startsWith(BOM) ? BOM.length : 0;
   }
@@ -224,7 +227,7 @@ export class JsonScanner {
     let units = this.#codeUnit(start);
     if (units >= "\ud800" && units <= "\udbff") {
       if (text.startsWith("\\u", this.pos)) units += this.#codeUnit(start);
-      if (!(this.lenient || (units[1] >= "\udc00" && units[1] <= "\udfff"))) this.fail("UNICODE_SURROGATE_INVALID", start);
+      if (this.refusesOddities && !(units[1] >= "\udc00" && units[1] <= "\udfff")) this.fail("UNICODE_SURROGATE_INVALID", start);
     }
     return encode(units);
   }
@@ -278,7 +281,7 @@ export class JsonScanner {
       if (n >= -(2n ** 63n) && n < 2n ** 64n) return fromBigInt(n);
       this.wasInteger = false;
     }
-    return Number.isFinite(x) || this.lenient ? x : this.fail("NUMBER_TOO_BIG", start);
+    return Number.isFinite(x) || !this.refusesOddities ? x : this.fail("NUMBER_TOO_BIG", start);
   }
 
   /** Checks the next value, and keeps nothing of it. */

@@ -94,7 +94,7 @@ scenario("a missing successor holds the plugin back, and SIGTERM drains", async 
 scenario("values of every type, and messages that do not fit", async (stage) => {
   const { source, plugin, host } = await between(stage, "Echo.mjs");
   const clean = '{"b":true,"small":-128,"big":18446744073709551615,"f":0.1,"d":1.50,"at":"2020-06-01T12:00:00.250Z","severity":"WARN","bytes":"AP8=",'
-    + '"numbers":[1,null],"tags":["é/\\n"],"places":{"7":{"file":"a"}},"maybe":{"file":"b","line":1},"page":"<a>1</a>","__proto__":{"x": [1.0]}}';
+    + '"numbers":[1,null],"tags":["é/\\n"],"places":{"7":{"file":"a"}},"maybe":{"file":"b","line":1},"page":"<a>1</a>","__proto__":{"x": [1.0,1e999,"cut \\ud83d"]}}';
   const changed = (from, to) => (assert.ok(clean.includes(from)), clean.replace(from, to));
   const bad = [
     ["-128", "128", "small must be a whole number that fits in an int8"], ["-128", "1.5", "small must be a whole"], ["615", "616", "big must be a whole"],
