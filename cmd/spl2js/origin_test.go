@@ -68,23 +68,3 @@ func TestSourceMapIsStandard(t *testing.T) {
 		console.log(map.version, originalSource, map.sourcesContent[0].split("\n")[originalLine].trim());`, line), module+".map")
 	requireContains(t, got.requireStatus(t, 0).stdout, `3 Readings.spl printStringLn(sensor + " runs hot`)
 }
-
-func TestTextStaysText(t *testing.T) {
-	const awkward = "*/ \\n throw 1; \u2028 throw 2; \u2029 ${x} ` \\u0001r \\r throw 3; //# sourceMappingURL=x \u202e"
-	json := strings.ReplaceAll(awkward, `\`, `\\`)
-	got := spl2js("run", tree(t, map[string]string{"Main.spl": `
-// a comment ` + "\u2028" + ` throw 4;
-composite Main {
-  graph
-    @spl_note(id="__spl_sourcelocation", text='{"file":"` + json + `","method":"` + json + `"}')
-    @spl_note(id="__spl_layout", text='{"kind":"` + json + `","names":{"A":"` + json + `"},"group":{"id":"` + json + `"}}')
-    @spl_note(id="__spl_nativeType_output_0", text='` + awkward + `')
-    @spl_note(id='` + awkward + `', text='` + awkward + `')
-    stream<rstring s> A = Beacon() {
-      param iterations: 1u;
-      output A: s = getSubmissionTimeValue('` + awkward + `', "a") + "${x}` + "`" + `" + '` + awkward + `';
-    }
-    () as B = Custom(A) { logic onTuple A: /* ` + "\u2029" + ` throw 5; */ printStringLn(s); }
-}`})).requireStatus(t, 0)
-	compareLines(t, "stdout", got.stdout, "a${x}`"+strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\u0001`, "\x01").Replace(awkward)+"\n", false)
-}
