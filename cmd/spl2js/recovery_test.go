@@ -80,6 +80,7 @@ func recoveryInputs() map[string]map[string]string {
 	return map[string]map[string]string{
 		"scans":   scans,
 		"waits":   {},
+		"python":  {},
 		"windows": {"readings.csv": "n,key,value\r\n" + readings(0, 60000), "joined.csv": "from an earlier run\n", "done/.keep": ""},
 	}
 }
@@ -88,7 +89,12 @@ func TestKilledRunsWriteTheSameFiles(t *testing.T) {
 	for name, inputs := range recoveryInputs() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			module, undisturbed := buildOne(t, filepath.Join(testdata, "recovery", name)), tree(t, inputs)
+			var flags []string
+			if name == "python" {
+				needPython(t)
+				flags = []string{"--python"}
+			}
+			module, undisturbed := buildOne(t, filepath.Join(testdata, "recovery", name), flags...), tree(t, inputs)
 			node(module, "-d", undisturbed).requireStatus(t, 0)
 			if exists(filepath.Dir(checkpointIn(undisturbed))) {
 				t.Fatal("a clean end has left a checkpoint")

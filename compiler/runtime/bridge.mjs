@@ -27,6 +27,7 @@ import { Alarm, Errand } from "./scheduler.mjs";
  * @property {boolean} [copies] Whether each consumer gets its own copy of an object.
  * @property {boolean} [catches]
  * @property {boolean} [replace]
+ * @property {boolean} [saved] Whether its state in Python is in the checkpoints.
  */
 /** @typedef {{ root: URL, files: [string, string][], folders: string[] }} Sources */
 
@@ -95,13 +96,15 @@ class Bridge {
 
   /**
    * @param {string} verb
+   * @param {number} index Of the callable.
    * @param {unknown[]} args
    */
-  async ask(verb, ...args) {
+  async ask(verb, index, ...args) {
+    this.members[index].calls++;
     const child = /** @type {Child} */ (this.child);
     this.app.stdout.flush();
     if (this.#released.length > 0) child.request("release", this.#released.splice(0)).catch(() => {});
-    const reply = await child.request(verb, ...args);
+    const reply = await child.request(verb, index, ...args);
     for (let i = 0; i < reply.length; i += 2) this.members[reply[i]].results.push(reply[i + 1]);
   }
 
@@ -130,6 +133,7 @@ export class Bridged {
   /** @type {any[]} */
   results = [];
   #taken = 0;
+  calls = 0;
   /** @type {Bridged | undefined} */
   #leader;
   /** @type {Bridged | undefined} The next on a path with no forks. */
@@ -177,10 +181,11 @@ export class Bridged {
 
   describe() {
     if (this.#here) return null;
-    const { original, role, input, output, parameters, consumers, follows, copies, catches, replace } = this.spec;
+    const { original, role, input, output, parameters, consumers, follows, copies, catches, replace, saved } = this.spec;
     const leader = this.#leader && [this.#leader.index, follows?.[1]];
     const takes = input && { style: input.style, names: input.names, many: input.item !== undefined };
-    return { ...original, role, takes, gives: output?.style, parameters, consumers, leader, copies, catches, replace, channel: this.operator.channel };
+    const memory = saved && { saved, state: this.#restored };
+    return { ...original, ...memory, role, takes, gives: output?.style, parameters, consumers, leader, copies, catches, replace, channel: this.operator.channel };
   }
 
   /** The nearest operator downstream that has tuples in hand, whose effects must come before any of ours. */
@@ -368,7 +373,7 @@ export class Bridged {
     }
   }
 
-  /** Only a ported callable has state on this side of the bridge. */
+  /** Only a ported callable has state on this side of the bridge. PythonState saves that of another. */
   save() {
     return this.#here?.save() ?? this.#restored;
   }

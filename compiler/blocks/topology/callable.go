@@ -61,6 +61,8 @@ type definition struct {
 type callable struct {
 	instance                     js.Expr
 	bridged, batched, punctuated bool
+	// saved says that its state in Python is in the checkpoints.
+	saved bool
 }
 
 func (c *callable) invoke(b *compiler.Body, method string, args ...js.Expr) js.Expr {
@@ -93,6 +95,7 @@ func (o *operator) callable(r *role) *callable {
 	}
 	was := read(r)
 	isLibrary := was.library.Text != ""
+	hasState := compiler.Constant(o.Operator, "pyStateful", false) && !isLibrary
 	spec := []js.Field{field("role", js.Quote(r.name))}
 	if isLibrary {
 		spec = append(spec, field("library", was.library))
@@ -127,11 +130,16 @@ func (o *operator) callable(r *role) *callable {
 		return c
 	}
 	o.Exclusive()
+	// Python numbers the keys of a window, so a key function has state even if the user's has none.
+	c.saved = hasState && o.AsksForRecovery() || r == keyRole && o.Recovers() || r == sourceRole && o.InConsistentRegion()
 	spec = append(spec, o.wiring(r, was, c)...)
 	c.instance = o.Const(hint, js.F("new @bridge.Bridged(@bridge.of(app, $0), $1, $2)", o.sources(), o.Record(), js.Object(spec...)))
-	o.Keep(c.instance)
-	if stateful := o.Params.Value(cmp.Or(map[*role]string{keyRole: "pyPartitionIsStateful"}[r], "pyStateful")); stateful != nil && stateful.Value == true && !isLibrary {
-		o.CannotRecover("the state of a Python object on the bridge cannot be saved")
+	if c.saved {
+		o.Keep(js.F("new @pythonState.PythonState($0)", c.instance))
+		return c
+	}
+	if o.Keep(c.instance); hasState {
+		o.CannotRecover("the state of a Python object is saved only if its operator asks for checkpoints")
 	}
 	return c
 }

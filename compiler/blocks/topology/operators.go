@@ -9,10 +9,29 @@ import (
 
 func (o *operator) source() {
 	c := o.callable(sourceRole)
+	submit := submitAll
+	if !o.isJava && o.InConsistentRegion() {
+		o.Rewinds()
+		submit = submitRewindably
+	}
 	o.Task("run", func(b *compiler.Body) {
-		submitAll(b, c)
+		submit(b, c)
 		b.FinishSource(false)
 	})
+}
+
+// submitRewindably lets no checkpoint come between a step of the source, which may wait, and its tuple.
+func submitRewindably(b *compiler.Body, c *callable) {
+	var tuple js.Expr
+	b.Open("for (;;)")
+	b.InFlight(func() {
+		tuple = b.Const("tuple", b.Wait(js.F("$0.next()", c.instance)))
+		b.If(tuple, func() { b.Submit(0, tuple) })
+	})
+	b.Line("if (!$0) break", tuple)
+	b.BetweenTuples()
+	b.GiveWay()
+	b.Close()
 }
 
 func submitAll(b *compiler.Body, c *callable) {

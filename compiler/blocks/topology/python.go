@@ -103,10 +103,11 @@ func (o *operator) wiring(r *role, was original, c *callable) []js.Field {
 	}
 	add(catches, "catches", js.Bool(true))
 	add(compiler.Constant(o.Operator, "replace", false), "replace", js.Bool(true))
+	add(c.saved, "saved", js.Bool(true))
 	if r.port < 0 {
 		return fields
 	}
-	if leader, follows := o.leader(); follows && !r.windowed && !c.punctuated {
+	if leader, follows := o.leader(); follows && !r.windowed && !c.punctuated && !c.saved {
 		add(true, "follows", js.Array(js.Quote(leader.Node.Name), js.Integer(int64(leader.Index))))
 	}
 	if behind, straight := o.path(); straight && r != keyRole {

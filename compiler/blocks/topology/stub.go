@@ -81,6 +81,9 @@ func (o *operator) stub(w *js.Writer, export string, r *role, was original, c *c
 		}
 	}
 	doc, names := append([]string{cmp.Or(was.rule, r.rule)}, was.about...), []js.Expr{}
+	if r == sourceRole && o.InConsistentRegion() {
+		doc = append(doc, "After a crash it is called again, so keep its place in context.state, and move that on before each yield.")
+	}
 	for _, p := range append(params, param{"context", "Context"}) {
 		jsType, remark, _ := strings.Cut(p.doc, "\n")
 		doc, names = append(doc, strings.TrimSpace("@param {"+jsType+"} "+p.name+" "+remark)), append(names, js.Name(p.name))

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import importlib
 import io
+import itertools
 import json
 import operator
 import os
 import pickle
+import sys
 import threading
 import traceback
-from typing import Any, Callable
+import types
+from typing import Any, Callable, Iterator
 
-from . import standins
+from . import standins, states
 from .revival import Reviver
 from .sources import SourceError, Sources
 from .values import from_tree, named_tuple, preserve, restore, to_tree
 
 HERE = os.path.dirname(__file__)
 NOTHING: Any = object()
+FIXED_DATA = (list, tuple, range, str, bytes, dict, set, frozenset)
 TEXTS: dict[str, Callable[[Any], str]] = {"string": str, "json": json.JSONEncoder(ensure_ascii=False).encode}
 
 
@@ -105,6 +109,9 @@ class Call:
         self.store: Callable[[Any], Any] = TEXTS.get(spec.get("gives", ""), seal if spec.get("copies") else unchanged)
         self.function: Any = None
         self.target: Any = None
+        # What a checkpoint only refers to, and how many items a source has given.
+        self.constants: list[Any] = []
+        self.given = 0
         takes = spec.get("takes") or {"style": "string", "many": False}
         arrive, load = (arrive_object if takes["style"] == "object" else unchanged), loader(takes)
         self.arrive: Callable[[Any], Any] = (lambda window: [arrive(each) for each in window]) if takes["many"] else arrive
@@ -118,10 +125,23 @@ class Call:
         if "tag" in spec:
             self.function = lambda value: print(spec["tag"] + str(value))
             return
-        found = Reviver(spec["pickle"], sources).load() if "pickle" in spec else getattr(importlib.import_module(spec["module"]), spec["name"])
+        reviver = Reviver(spec.get("pickle", ""), sources)
+        found = reviver.load() if "pickle" in spec else getattr(importlib.import_module(spec["module"]), spec["name"])
         self.target = found._callable if isinstance(found, standins.Wrapper) else found
+        self.constants = [sys.stdout, sys.stderr, *reviver.functions, *([self.target] if type(self.target) in FIXED_DATA else [])]
+        if "state" in spec:
+            self.target, self.keys, self.given = states.load(spec["state"], self.constants)
+        if self.role == "source" and spec.get("saved") and isinstance(self.target, types.FunctionType):
+            print(f"warning: the source {self.target.__name__} has no state to save, so after a crash it starts again", file=sys.stderr)
         self.function = (lambda: self.target) if isinstance(found, standins.IterableInstance) else self.target
         standins.channels[id(self.target)] = spec["channel"]
+
+    def save(self) -> str:
+        return states.dump((self.target, self.keys, self.given), self.constants)
+
+    def iterate(self) -> Iterator[Any]:
+        """Fixed data goes on from its place at the checkpoint. Any other source knows its own."""
+        return itertools.islice(self.target, self.given, None) if type(self.target) in FIXED_DATA else iter(self.function())
 
     def enter(self) -> None:
         kind = type(self.target)

@@ -105,6 +105,12 @@ def create_array(make: Any, args: Any, state: Any, attributes: Any = None) -> An
     return array
 
 
+def create_file(name: str, *_how: Any) -> Any:
+    if name not in ("<stdin>", "<stdout>", "<stderr>"):
+        raise SourceError(f"its state holds the open file {name}; port it as a binding")
+    return getattr(sys, name[1:-1])
+
+
 def evaluate(text: str) -> Any:
     return eval(text, {"__import__": __import__})
 
@@ -115,6 +121,7 @@ DILL: dict[str, Any] = {
     "_create_type": create_type,
     "_create_namedtuple": create_namedtuple,
     "_create_array": create_array,
+    "_create_filehandle": create_file,
     "_create_ftype": lambda kind, function, args, keywords: kind(function, *(args or ()), **(keywords or {})),
     "_create_lock": lambda *_: threading.Lock(),
     "_create_rlock": lambda *_: threading.RLock(),
@@ -133,6 +140,7 @@ class Reviver(pickle.Unpickler):
     def __init__(self, encoded: str, sources: Sources) -> None:
         super().__init__(io.BytesIO(base64.b64decode(encoded)))
         self.sources = sources
+        self.functions: list[Any] = []
 
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) in (("__builtin__", "__main__"), ("__main__", "__dict__")):
@@ -170,6 +178,7 @@ class Reviver(pickle.Unpickler):
         function = types.FunctionType(code, scope, name, defaults, tuple(cells[variable] for variable in code.co_freevars))
         vars(function).update(attributes or {})
         function.__kwdefaults__ = keywords
+        self.functions.append(function)
         return function
 
 

@@ -35,14 +35,14 @@ class Source:
         self.ready: queue.SimpleQueue[list[Any]] = queue.SimpleQueue()
         self.asked, self.full = threading.Event(), threading.Event()
         self.answered = True
-        for work in (self.produce, self.answer):
+        for work in (self.keep_pace,) if call.spec.get("saved") else (self.produce, self.answer):
             threading.Thread(target=work, daemon=True).start()
 
     def items(self, tape: Tape) -> Iterator[None]:
         """Yields after each item, once its followers have had it."""
         call = self.call
         try:
-            iterator = iter(call.function())
+            iterator = call.iterate()
         except BaseException as error:
             call.fail(error, tape)
             return
@@ -52,6 +52,7 @@ class Source:
                     item = next(iterator)
                 except StopIteration:
                     return
+                call.given += 1
                 if item is not None:
                     call.emit(item, tape)
                 elif tape.printed:
@@ -61,6 +62,18 @@ class Source:
             except BaseException as error:
                 call.fail(error, tape)
             yield
+
+    def keep_pace(self) -> None:
+        """Gives one item for each request, so that its state is never ahead of a checkpoint."""
+        tape = Tape()
+        items = self.items(tape)
+        while True:
+            request = self.requests.get()
+            with contextlib.suppress(Halt):
+                if next(items, "ended") == "ended":
+                    tape.record(self.call.index, None)
+            self.reply(request, tape.entries)
+            tape.entries = []
 
     def produce(self) -> None:
         tape = Tape()
@@ -106,7 +119,7 @@ class Server:
             self.output.flush()
 
     def serve(self) -> None:
-        with open(CHANNEL, "rb", closefd=False) as requests:
+        with open(CHANNEL, "rb", closefd=False) as requests, contextlib.suppress(ConnectionResetError):
             for line in requests:
                 request, verb, *args = json.loads(line)
                 if verb == "pull":
@@ -157,6 +170,12 @@ class Server:
 
     def punctuate(self, tape: Tape, index: int) -> None:
         self.attempt(self.calls[index], lambda call: call.target.on_punct(), tape)
+
+    def save(self, tape: Tape, index: int) -> None:
+        try:
+            tape.record(index, self.calls[index].save())
+        except Exception as error:
+            tape.record(index, error=describe(error))
 
     def release(self, _tape: Tape, handles: list[int]) -> None:
         for handle in handles:
