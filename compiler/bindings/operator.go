@@ -38,7 +38,7 @@ func declare(op *compiler.Operator) {
 	}
 	create := op.Setup.Module.Bind(&js.Binding{
 		Name: op.Kind, Export: js.ExportName(op.Kind), Uses: invocation(op.Node),
-		Stub: func(w *js.Writer) { operatorStub(w, op.Node) },
+		Stub: func(w *js.Writer) { operatorStub(w, op.Node, op.InConsistentRegion()) },
 	})
 	record := op.Record()
 	described := []js.Field{{Name: "params", Value: o.params()}, {Name: "inputs", Value: o.inputs()}, {Name: "outputs", Value: o.outputs()}}

@@ -65,7 +65,7 @@ func modelLines(model *pipes.Model) []string {
 	return lines
 }
 
-func operatorStub(w *js.Writer, node *pipes.Node) {
+func operatorStub(w *js.Writer, node *pipes.Node, consistent bool) {
 	var params, inputs, outputs []string
 	for _, param := range node.Params {
 		params = append(params, param.Name+": "+paramType(param))
@@ -87,6 +87,16 @@ func operatorStub(w *js.Writer, node *pipes.Node) {
 	}
 	w.Unwritten()
 	w.CloseItem()
+	if consistent {
+		w.Doc("It is in a consistent region. This gives its state as plain data, for a checkpoint.")
+		w.Open("save()")
+		w.Unwritten()
+		w.CloseItem()
+		w.Doc("@param {any} state What save gave, after a restart.")
+		w.Open("restore(state)")
+		w.Unwritten()
+		w.CloseItem()
+	}
 	functionStubs(w, node)
 	w.CloseStatement()
 	w.Close()
