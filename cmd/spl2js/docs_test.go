@@ -2,11 +2,12 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 // asCommand, in the environment, makes the test binary act as spl2js.
@@ -41,7 +42,7 @@ func TestDocumentedCommands(t *testing.T) {
 		if script == "" {
 			return
 		}
-		shell := exec.CommandContext(t.Context(), "sh", "-ec", `ln -s "$1" testdata; self=$0; spl2js() { `+asCommand+`=1 "$self" "$@"; }`+"\n"+script, self, data)
+		shell := harness.Command(t, "sh", "-ec", `ln -s "$1" testdata; self=$0; spl2js() { `+asCommand+`=1 "$self" "$@"; }`+"\n"+script, self, data)
 		shell.Dir = t.TempDir()
 		if output, err := shell.CombinedOutput(); err != nil {
 			t.Errorf("%v\n%s\n%s", err, script, output)

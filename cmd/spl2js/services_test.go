@@ -39,6 +39,14 @@ func TestLongChain(t *testing.T) {
 	compareLines(t, "stdout", node("--stack-size=200", filepath.Join(output, files[0])).requireStatus(t, 0).stdout, fmt.Sprintf("{n=%d}\nFinalMarker\n", length), false)
 }
 
+func TestClosedConsoleEndsASpinningProgram(t *testing.T) {
+	closed := make(chan struct{})
+	close(closed)
+	if err := runNode([]string{"-e", "for (;;);"}, console{closed: closed}); err != failed {
+		t.Errorf("got %v", err)
+	}
+}
+
 // TestSignals stops a service whose queue is full, and then one that is stuck in its shutdown.
 func TestSignals(t *testing.T) {
 	t.Parallel()
