@@ -38,8 +38,8 @@ func (c *Checker) newInstance(def project.Def, name string, parent *Instance) *I
 	return in
 }
 
-// Child returns the name of the instance that an invocation makes.
-func (in *Instance) Child(invocation *syntax.Invocation) string {
+// childName returns the name of the instance that an invocation makes.
+func (in *Instance) childName(invocation *syntax.Invocation) string {
 	return strings.TrimPrefix(in.Name+"."+invocation.Head.Name(), ".")
 }
 
@@ -67,7 +67,7 @@ func (in *Instance) Invoke(def project.Def, invocation *syntax.Invocation, input
 	if len(invocation.Logic)+len(invocation.Windows)+len(invocation.Output) > 0 {
 		s.errorf(pos, "misplaced", "`%s` is a composite, so it takes only param and config clauses", composite.Name.Name)
 	}
-	child := s.newInstance(def, in.Child(invocation), in)
+	child := s.newInstance(def, in.childName(invocation), in)
 	child.invokedAt = s.file.At(pos)
 	child.bind(in, invocation.Params, pos)
 	for i, p := range composite.Inputs {

@@ -35,7 +35,7 @@ type port struct {
 func (in *Instance) newInvocation(written *syntax.Invocation, op Operator, inputs [][]*Stream) *invocation {
 	s := in.scope.child()
 	v := &invocation{written: written, model: op.model, foreign: op.foreign, scope: s, node: &pipes.Node{
-		Kind: op.Kind, Name: in.Child(written), Pos: s.file.At(written.Head.Pos), Comments: in.Comments(written),
+		Kind: op.Kind, Name: in.childName(written), Pos: s.file.At(written.Head.Pos), Comments: in.Comments(written),
 	}}
 	for i, input := range written.Inputs {
 		p := &port{Input: &pipes.Input{Type: s.portType(inputs[i], input)}, streams: inputs[i]}
