@@ -378,7 +378,7 @@ function format(bits, precision, maxLeading) {
     /** @type {(d: Decimal) => Decimal} */
     asWritten: (d) => (isFinite(d) ? literal(text(d, precision)) : d),
     /** @type {(input: Scanner) => Decimal} */
-    read(input) {
+    read: (input) => {
       const plain = readPlain(input);
       return plain ? convert(plain) : literal(input.match(NUMERAL, "a decimal"));
     },
