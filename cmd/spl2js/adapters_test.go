@@ -6,7 +6,6 @@ import (
 	"io"
 	"net"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,8 +15,7 @@ import (
 // program builds a graph, and returns the file to run.
 func program(t *testing.T, graph string) string {
 	t.Helper()
-	output, files := buildAll(t, tree(t, map[string]string{"Main.spl": "composite Main {\n graph\n" + graph + "\n}"}))
-	return filepath.Join(output, files[0])
+	return buildOne(t, tree(t, map[string]string{"Main.spl": "composite Main {\n graph\n" + graph + "\n}"}))
 }
 
 func (r result) requireOneError(t *testing.T, parts ...string) {

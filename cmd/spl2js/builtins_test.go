@@ -1,9 +1,7 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -145,13 +143,7 @@ func oneALine(statements []string) string {
 // to exist: they are members of exports, into which converting does not look.
 func requireConverts(t *testing.T, statements []string) {
 	t.Helper()
-	folder, out := tree(t, map[string]string{"Main.spl": oneALine(statements)}), t.TempDir()
-	spl2js("build", folder, "-o", out).requireStatus(t, 0)
-	var report struct{ Apps []struct{ Output string } }
-	if err := json.Unmarshal([]byte(readFile(t, out, "report.json")), &report); err != nil {
-		t.Fatal(err)
-	}
-	path := filepath.Join(out, report.Apps[0].Output)
+	path := buildOne(t, tree(t, map[string]string{"Main.spl": oneALine(statements)}))
 	node("--check", path).requireStatus(t, 0)
 	members := regexp.MustCompile(`\b(decimal|complex)\.\w+\.(\w+)`).FindAllStringSubmatch(readFile(t, path), -1)
 	definitions := map[string]string{}

@@ -3,14 +3,13 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"flag"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/spl2js/spl2js/internal/harness"
 )
@@ -138,10 +137,24 @@ func each(t *testing.T, pattern string, test func(t *testing.T, path string)) {
 	}
 }
 
+// buildAll builds the applications at a path, and returns where, with their files in order.
+func buildAll(t *testing.T, path string, flags ...string) (output string, files []string) {
+	t.Helper()
+	output = t.TempDir()
+	spl2js(append([]string{"build", path, "-o", output}, flags...)...).requireStatus(t, 0)
+	var report struct{ Apps []struct{ Output string } }
+	if err := json.Unmarshal([]byte(readFile(t, output, "report.json")), &report); err != nil {
+		t.Fatal(err)
+	}
+	for _, app := range report.Apps {
+		files = append(files, app.Output)
+	}
+	return output, files
+}
+
 // buildOne builds the one application at a path, and returns its module.
 func buildOne(t *testing.T, path string, flags ...string) string {
 	t.Helper()
-	out := t.TempDir()
-	spl2js(append([]string{"build", path, "-o", out}, flags...)...).requireStatus(t, 0)
-	return filepath.Join(out, gjson.Get(readFile(t, out, "report.json"), "apps.0.output").Str)
+	output, files := buildAll(t, path, flags...)
+	return filepath.Join(output, files[0])
 }

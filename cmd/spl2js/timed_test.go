@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,21 +21,6 @@ func TestTimed(t *testing.T) {
 		output, files := buildAll(t, work)
 		requireExpected(t, work, runVirtually(output, files[0], append(args, "-d", filepath.Join(work, "data"))...))
 	})
-}
-
-// buildAll builds the applications in a folder, and returns where, with their files in order.
-func buildAll(t *testing.T, folder string) (output string, files []string) {
-	t.Helper()
-	output = t.TempDir()
-	spl2js("build", folder, "-o", output).requireStatus(t, 0)
-	var report struct{ Apps []struct{ Output string } }
-	if err := json.Unmarshal([]byte(readFile(t, output, "report.json")), &report); err != nil {
-		t.Fatal(err)
-	}
-	for _, app := range report.Apps {
-		files = append(files, app.Output)
-	}
-	return output, files
 }
 
 // runVirtually runs an application of an output folder on the virtual clock.
