@@ -24,6 +24,8 @@ const COPIED_CALLS = 64;
 const MOST_COPIED = 1024;
 /** The lanes move if that should cut the time to this fraction. */
 const WORTHWHILE = 0.8;
+/** Copying is pure loss if the other cores turn out to be busy, so it may add at most this fraction. */
+const MOST_COPYING = 0.125;
 
 export class Trial {
   #cores = availableParallelism();
@@ -143,6 +145,7 @@ function predict({ app, post }, { calls, work, items }, elapsed, cores) {
   };
   const itemCount = items.length * Math.max(calls / COPIED_CALLS, 1);
   const copying = (Math.min(timeToCopy(), timeToCopy()) / copied.length) * itemCount;
+  if (copying > MOST_COPYING * elapsed) return Infinity;
   // The main thread does one half of each copy, and a worker the other.
   return Math.max(rest + copying / 2, Math.max(...threads) + copying / 2 / threads.length, (elapsed + copying) / cores);
 }
