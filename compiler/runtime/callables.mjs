@@ -29,22 +29,16 @@ import { SplError } from "./errors.mjs";
  */
 /** @typedef {{ hash: (value: any) => number, key: (value: any) => string }} Language */
 
-/** A value of the original language in a blob attribute. To an SPL operator that prints it, it is an empty blob. */
-export class Held {
-  /**
-   * @param {unknown} value
-   * @param {any} [tree] Its form as a Python value, if that is where it came from.
-   * @param {any} [origin] What Python makes it from again.
-   */
-  constructor(value, tree, origin) {
-    this.value = value;
-    this.tree = tree;
-    this.origin = origin;
-  }
+/** @typedef {ReturnType<typeof hold>} Held */
 
-  get length() {
-    return 0;
-  }
+/**
+ * A value of the original language in a blob attribute. To an SPL operator that prints it, it is an empty blob.
+ * @param {unknown} value
+ * @param {any} [tree] Its form as a Python value, if that is where it came from.
+ * @param {any} [origin] What Python makes it from again.
+ */
+export function hold(value, tree, origin) {
+  return { value, tree, origin, length: 0 };
 }
 
 /**

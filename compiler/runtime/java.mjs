@@ -1,11 +1,11 @@
 // The streams of a Java topology, and the functions of its library.
-import { Held } from "./callables.mjs";
+import { hold } from "./callables.mjs";
 import { blob, rstring } from "./edge.mjs";
 import { SplError } from "./errors.mjs";
 import { doubleText, hashCode } from "./javaLang.mjs";
 import { decode, encode, toBytes } from "./rstring.mjs";
 
-/** @import { Form, Language } from "./callables.mjs" */
+/** @import { Form, Held, Language } from "./callables.mjs" */
 /** @import { Application } from "./running.mjs" */
 
 /**
@@ -18,7 +18,7 @@ function valueOf({ __spl_jo: held }) {
 }
 
 /** @type {Form} */
-export const exactObjects = { read: valueOf, write: (value) => ({ __spl_jo: new Held(value) }) };
+export const exactObjects = { read: valueOf, write: (value) => ({ __spl_jo: hold(value) }) };
 
 /** @type {Form} */
 export const objects = {

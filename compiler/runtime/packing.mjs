@@ -1,6 +1,7 @@
 // Turns state into rows that JSON can hold, and back. Each object is one row, so sharing and cycles
 // survive, and so does all that decides a table's order: that of its entries, and its `buckets`.
 import { SplError } from "./errors.mjs";
+import { savedForms } from "./savedForms.mjs";
 
 /** @typedef {[kind: string | number, items: unknown[], fields: Record<string, unknown>]} Row */
 
@@ -35,8 +36,11 @@ export class Packer {
       return [places.get(value)];
     };
     for (const object of places.keys()) {
-      if (Array.isArray(object)) {
-        yield ["Array", Array.from(object, pack), {}];
+      const form = savedForms.find(({ save }) => save(object) !== undefined);
+      if (form) {
+        yield [form.kind, [form.save(object)], {}];
+      } else if (Array.isArray(object)) {
+        yield [Object.isFrozen(object) ? "FrozenArray" : "Array", Array.from(object, pack), {}];
       } else if (ArrayBuffer.isView(object) && object.constructor.name in TYPED) {
         yield [object.constructor.name, Array.from(/** @type {Uint8Array} */ (object), pack), {}];
       } else {
@@ -88,6 +92,7 @@ export class Packer {
       return bits.getFloat64(0);
     };
     rows.forEach(([kind, items, fields], place) => {
+      if (formOf(kind)) return;
       const object = objects[place];
       for (let i = 0; i < items.length; i++) {
         if (kind === "Map") object.set(unpack(items[i]), unpack(items[++i]));
@@ -96,6 +101,7 @@ export class Packer {
       }
       // An attribute may be named __proto__, which an assignment would take for something else.
       for (const [name, value] of Object.entries(fields)) Object.defineProperty(object, name, { value: unpack(value), writable: true, enumerable: true, configurable: true });
+      if (kind === "FrozenArray") Object.freeze(object);
     });
     return objects[0][0];
   }
@@ -106,9 +112,16 @@ export class Packer {
    */
   #blank([kind, items]) {
     if (typeof kind === "number") return Object.create(this.#prototypes[kind]);
+    const form = formOf(kind);
+    if (form) return form.load(items[0]);
     if (kind in TYPED) return new TYPED[/** @type {keyof typeof TYPED} */ (kind)](items.length);
-    return kind === "Array" ? [] : kind === "Map" ? new Map() : kind === "Set" ? new Set() : {};
+    return kind === "Array" || kind === "FrozenArray" ? [] : kind === "Map" ? new Map() : kind === "Set" ? new Set() : {};
   }
+}
+
+/** @param {string | number} kind */
+function formOf(kind) {
+  return savedForms.find((form) => form.kind === kind);
 }
 
 /**

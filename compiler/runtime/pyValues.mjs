@@ -8,11 +8,13 @@
 //   ["object", origin, str, repr, attributes], whose origin is what Python makes the object from again.
 import { SplError } from "./errors.mjs";
 import { fromBytes, toBytes } from "./rstring.mjs";
+import { savedForms } from "./savedForms.mjs";
 
 /** @typedef {any} Tree */
 
 /** @type {WeakMap<object, Tree>} For each value of a Python class that JavaScript was given, the tree that it was made from. */
 const origins = new WeakMap();
+savedForms.unshift({ kind: "Python", save: (object) => (origins.has(object) ? fromJs(object) : undefined), load: toJs });
 
 /** @param {number} x */
 export function floatText(x) {

@@ -1,12 +1,12 @@
 // The streams of a Python topology, and the callables of its library.
-import { Held } from "./callables.mjs";
+import { hold } from "./callables.mjs";
 import { SplError } from "./errors.mjs";
 import { hashCode } from "./javaLang.mjs";
 import { dumps, keyText, loads, repr, str } from "./pyText.mjs";
 import { fromJs, items, pairs, tagOf, toJs } from "./pyValues.mjs";
 import { decode, encode } from "./rstring.mjs";
 
-/** @import { Form, Language } from "./callables.mjs" */
+/** @import { Form, Held, Language } from "./callables.mjs" */
 /** @import { tuple } from "./pyShapes.mjs" */
 /** @import { Tree } from "./pyValues.mjs" */
 /** @import { Application } from "./running.mjs" */
@@ -38,11 +38,11 @@ function held(blob) {
 export const objects = {
   style: "object",
   read: ({ __spl_po: blob }) => held(blob).value ?? toJs(blob.tree),
-  write: (value) => ({ __spl_po: new Held(value) }),
+  write: (value) => ({ __spl_po: hold(value) }),
   toTree: ({ __spl_po: blob }) => held(blob).tree ?? fromJs(blob.value),
-  fromTree: (tree) => ({ __spl_po: new Held(undefined, tree) }),
+  fromTree: (tree) => ({ __spl_po: hold(undefined, tree) }),
   send: (tuple) => (typeof tuple.__spl_po === "string" ? [tuple.__spl_po] : tuple.__spl_po.origin === undefined ? [null, objects.toTree(tuple)] : [tuple.__spl_po.origin]),
-  receive: (sent) => ({ __spl_po: Array.isArray(sent) ? new Held(undefined, sent[1], sent[0]) : sent }),
+  receive: (sent) => ({ __spl_po: Array.isArray(sent) ? hold(undefined, sent[1], sent[0]) : sent }),
 };
 
 /** @type {PythonForm} */

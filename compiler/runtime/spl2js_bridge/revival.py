@@ -13,6 +13,7 @@ import pickle
 import sys
 import threading
 import types
+import weakref
 from typing import Any
 
 from .sources import Pickled, SourceError, Sources
@@ -73,7 +74,8 @@ def same_class(a: Any, b: Any) -> bool:
 
 
 def create_type(metaclass: Any, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> Any:
-    members = {key: each for key, each in members.items() if key not in ("_abc_impl", "__dict__", "__weakref__", *members.get("__slots__", ()))}
+    made_anew = ("__dict__", "__weakref__", *members.get("__slots__", ()))
+    members = {key: each for key, each in members.items() if key not in made_anew and not key.startswith("_abc_")}
     if "__dataclass_fields__" in members:
         return adopt(create_dataclass(metaclass, name, bases, members))
     return adopt(metaclass(name, bases, members))
@@ -125,6 +127,7 @@ DILL: dict[str, Any] = {
     "_create_ftype": lambda kind, function, args, keywords: kind(function, *(args or ()), **(keywords or {})),
     "_create_lock": lambda *_: threading.Lock(),
     "_create_rlock": lambda *_: threading.RLock(),
+    "_create_weakref": lambda target=None, *_: weakref.ref(set() if target is None else target),
     "_load_type": load_type,
     "_import_module": import_module,
     "_eval_repr": evaluate,

@@ -8,7 +8,9 @@ import { Recovery } from "../checkpoints.mjs";
 import { ofInteger } from "../hashing.mjs";
 import { createClock } from "../nodeClock.mjs";
 import { createHost } from "../nodeHost.mjs";
+import { hold } from "../callables.mjs";
 import { Packer } from "../packing.mjs";
+import { fromJs, toJs } from "../pyValues.mjs";
 import { Application } from "../running.mjs";
 import * as table from "../table.mjs";
 
@@ -64,7 +66,7 @@ test("state survives packing, however deep it is", () => {
   for (let i = 0; i < 20_000; i++) chain = { next: chain };
   assert.ok(copy(chain).next.next);
   assert.deepEqual(Object.keys(copy(JSON.parse('{"__proto__":1}'))), ["__proto__"]);
-  assert.throws(() => copy({ when: new Date() }), /plain data.*a Date/);
+  assert.throws(() => copy({ pattern: /a/ }), /plain data.*a RegExp/);
 });
 
 test("a checkpoint of format 1 is resumed from, past a journal line that was cut short", async (t) => {
@@ -132,4 +134,13 @@ test("a binding gets back its state and what it had submitted", async (t) => {
   await assert.rejects(attempt(true), /crash/);
   await attempt(false);
   assert.deepEqual(seen, [1, 2, 3]);
+});
+
+test("the values of ported callables come back as they were", () => {
+  const trees = [["named", "Sale", ["item"], "pickle", "tea"], ["datetime", 5, "pickle", "1970"], ["object", "pickle", "str", "repr", ["dict", "n", ["float", "1.0"]]]];
+  const values = [Object.freeze([1, [2]]), Object(18), Object(-0), new Date(7), ...trees.map(toJs)];
+  const rows = JSON.parse(JSON.stringify([...new Packer().pack(hold(values))]));
+  const { value } = new Packer().unpack(rows);
+  assert.deepEqual(fromJs(value), fromJs(values));
+  assert.equal(value[4].item, "tea");
 });
