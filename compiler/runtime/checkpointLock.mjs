@@ -60,7 +60,7 @@ function isHeld(path, clock) {
   const touched = () => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
   const [pid, host] = readFileSync(path, "utf8").split(" ");
   const before = touched() ?? 0;
-  if (host === hostname() && Number(pid) !== process.pid) return before > Date.now() - uptime() * 1000 && isAlive(Number(pid));
+  if (host === hostname() && Number(pid) !== process.pid) return before > Date.now() - uptime() * 1000 && isAlive(Number(pid)) && !isZombie(Number(pid));
   for (let waited = 0; waited < WATCH && touched() === before; waited += HEARTBEAT) clock.pause(HEARTBEAT);
   return touched() !== before;
 }
@@ -71,5 +71,17 @@ function isAlive(pid) {
     return process.kill(pid, 0);
   } catch (error) {
     return /** @type {NodeJS.ErrnoException} */ (error).code === "EPERM";
+  }
+}
+
+/**
+ * A killed process still takes signals until its parent collects it, which the first process of a container may never do.
+ * @param {number} pid
+ */
+function isZombie(pid) {
+  try {
+    return /^State:\tZ/m.test(readFileSync(`/proc/${pid}/status`, "latin1"));
+  } catch {
+    return false;
   }
 }

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { appendFileSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { spawn } from "node:child_process";
+import { appendFileSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Binding } from "../bound.mjs";
+import { FolderLock } from "../checkpointLock.mjs";
 import { Recovery } from "../checkpoints.mjs";
 import { ofInteger } from "../hashing.mjs";
 import { createClock } from "../nodeClock.mjs";
@@ -143,4 +145,14 @@ test("the values of ported callables come back as they were", () => {
   const { value } = new Packer().unpack(rows);
   assert.deepEqual(fromJs(value), fromJs(values));
   assert.equal(value[4].item, "tea");
+});
+
+test("a holder that has ended, and is not yet collected, holds no lock", { skip: process.platform !== "linux" }, (t) => {
+  const [folder, { pid }] = [mkdtempSync(join(tmpdir(), "lock")), spawn("true")];
+  t.after(() => rmSync(folder, { recursive: true }));
+  // Node collects a child only between turns.
+  while (!readFileSync(`/proc/${pid}/stat`, "latin1").includes(") Z "));
+  writeFileSync(join(folder, "lock-1"), `${pid} ${hostname()}`);
+  new FolderLock(folder, createClock()).release();
+  assert.deepEqual(readdirSync(folder), []);
 });
