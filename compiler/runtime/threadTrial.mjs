@@ -22,6 +22,8 @@ const LONGEST_REST = 2;
 /** The calls whose items are copied to find what that costs, and the most items. */
 const COPIED_CALLS = 64;
 const MOST_COPIED = 1024;
+/** What an item costs to queue, post and collect, beyond its copy. */
+const ITEM_TIME = 0.7e-6;
 /** The lanes move if that should cut the time to this fraction. */
 const WORTHWHILE = 0.8;
 /** Copying is pure loss if the other cores turn out to be busy, so it may add at most this fraction. */
@@ -144,7 +146,7 @@ function predict({ app, post }, { calls, work, items }, elapsed, cores) {
     return app.now() - before;
   };
   const itemCount = items.length * Math.max(calls / COPIED_CALLS, 1);
-  const copying = (Math.min(timeToCopy(), timeToCopy()) / copied.length) * itemCount;
+  const copying = (Math.min(timeToCopy(), timeToCopy()) / copied.length + ITEM_TIME) * itemCount;
   if (copying > MOST_COPYING * elapsed) return Infinity;
   // The main thread does one half of each copy, and a worker the other.
   return Math.max(rest + copying / 2, Math.max(...threads) + copying / 2 / threads.length, (elapsed + copying) / cores);
