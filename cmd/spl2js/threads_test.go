@@ -101,7 +101,7 @@ func TestThreadsInAService(t *testing.T) {
 			}
 		}
 		() as Sent = FileSink(Numbers) { param file: "sent.csv"; }
-		@parallel(width = 2) stream<Numbers> Passed = Filter(Numbers) { param filter: size(range(50000)) > 0; }
+		@parallel(width = 2) stream<Numbers> Passed = Filter(Numbers) { param filter: size(range(5000)) > 0; }
 		() as Kept = FileSink(Passed) { logic onTuple Passed: if (getSubmissionTimeValue("pause") != "0") printStringLn("through"); param file: "kept.csv"; } }`})
 	output, files := buildAll(t, work)
 	runs := map[string][]string{"through": {"--threads", "after:0", "pause=3600"}}
