@@ -3,13 +3,14 @@ package main
 import (
 	"bufio"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/spl2js/spl2js/internal/harness"
 )
 
 // runThreaded runs an application with a value of --threads, and returns all that it wrote. The times of log lines are left out.
@@ -56,10 +57,7 @@ func buildThreads(t *testing.T, folder string) string {
 	t.Helper()
 	output, files := buildAll(t, filepath.Join(testdata, "threads", folder))
 	if exists(filepath.Join(output, "package.json")) {
-		installed, err := cached(map[string][]byte{"package.json": []byte(readFile(t, output, "package.json"))}, console{err: t.Output()})
-		if err != nil || os.Symlink(filepath.Join(installed, "..", "node_modules"), filepath.Join(output, "node_modules")) != nil {
-			t.Fatal("cannot install the packages: ", err)
-		}
+		install(t, output, readFile(t, output, "package.json"))
 	}
 	return filepath.Join(output, files[0])
 }
@@ -109,7 +107,7 @@ func TestThreadsInAService(t *testing.T) {
 		runs["Passed: moved to 2 worker threads"] = []string{"-l", "info", "pause=0"}
 	}
 	for want, args := range runs {
-		app := exec.CommandContext(t.Context(), "node", append([]string{filepath.Join(output, files[0]), "-d", work, "-k", "60"}, args...)...)
+		app := harness.Command(t, "node", append([]string{filepath.Join(output, files[0]), "-d", work, "-k", "60"}, args...)...)
 		stdout, err := app.StdoutPipe()
 		if app.Stderr = app.Stdout; err != nil || app.Start() != nil {
 			t.Fatal("cannot start Node")
