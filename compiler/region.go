@@ -173,11 +173,7 @@ func callLane(b *Body, lane js.Expr, r *js.Routine, item js.Expr) {
 }
 
 func (d dealer) toAll(b *Body, r *js.Routine, item js.Expr) {
-	channel := js.Name(b.Local("each"))
-	b.Open("for (const $0 of $1)", channel, d.channels)
-	b.Adopt(1)
-	callLane(b, channel, r, item)
-	b.Close()
+	b.ForOf("each", d.channels, func(channel js.Expr) { callLane(b, channel, r, item) })
 }
 
 func (d dealer) byHash(b *Body, input *pipes.Input, tuple js.Expr) {

@@ -166,11 +166,9 @@ func (in *inlet) enterChannel() *js.Routine {
 func (in *inlet) passWatermark(b *Body, watermark js.Expr) {
 	switch op := in.op; op.Kind {
 	case pipes.Parallel:
-		channel := js.Name(b.Local("each"))
-		b.Open("for (const $0 of $1)", channel, op.channels)
-		b.Adopt(1)
-		b.Do(b.InvokeAs(in.channelEntry, js.Property(channel, in.channelEntry.Name), watermark))
-		b.Close()
+		b.ForOf("each", op.channels, func(channel js.Expr) {
+			b.Do(b.InvokeAs(in.channelEntry, js.Property(channel, in.channelEntry.Name), watermark))
+		})
 	case pipes.GraphOutput:
 		sendWatermark(b, in.onward(), leastWatermark(b, op.region, op.region.width, js.F("$0.localIndex", op.region.channel), watermark))
 	default:

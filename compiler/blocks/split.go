@@ -50,7 +50,7 @@ func splitByIndex(op *compiler.Operator, index *code.Expr) {
 			send(b, b.Expr(index), tuple)
 			return
 		}
-		forEachOf(b, "index", b.Kept(index), func(each js.Expr) { send(b, each, tuple) })
+		b.ForOf("index", b.Kept(index), func(each js.Expr) { send(b, each, tuple) })
 	})
 }
 
@@ -70,7 +70,7 @@ func splitByKey(op *compiler.Operator, key *code.Expr) {
 		value := b.Once("key", b.Expr(key))
 		ports := js.F("$0.ports.get($1) ?? $0.otherwise ?? @splitting.unknown($0, $2)",
 			mapping, lookupKey(op, b, []*schema.Type{t}, []js.Expr{value}), op.Codec.Apply("text", t, value))
-		forEachOf(b, "port", b.Const("ports", ports), func(port js.Expr) { submitTo(op, b, port, tuple) })
+		b.ForOf("port", b.Const("ports", ports), func(port js.Expr) { submitTo(op, b, port, tuple) })
 	})
 }
 
@@ -87,14 +87,6 @@ func switchOnPort(op *compiler.Operator, b *compiler.Body, port js.Expr, write f
 		b.Line("break")
 		b.Close()
 	}
-	b.Close()
-}
-
-func forEachOf(b *compiler.Body, hint string, values js.Expr, write func(each js.Expr)) {
-	each := js.Name(b.Local(hint))
-	b.Open("for (const $0 of $1)", each, values)
-	b.Adopt(1)
-	write(each)
 	b.Close()
 }
 
