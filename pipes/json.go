@@ -13,9 +13,9 @@ import (
 	"github.com/spl2js/spl2js/pipes/diag"
 )
 
-// CheckJSON reports whether a source is JSON, and where not. It first takes off a byte order mark,
+// checkJSON reports whether a source is JSON, and where not. It first takes off a byte order mark,
 // and turns the UTF-16 that follows one into UTF-8.
-func CheckJSON(source *diag.Source, diags *diag.List) bool {
+func checkJSON(source *diag.Source, diags *diag.List) bool {
 	source.Text = withoutMark(source.Text)
 	text, places := source.Text, cursor{source: source}
 	if strings.TrimSpace(text) == "" {
@@ -39,7 +39,7 @@ func CheckJSON(source *diag.Source, diags *diag.List) bool {
 	return false
 }
 
-// CheckDocument is CheckJSON for the input of a graph. It also refuses a key that an object has
+// CheckDocument is checkJSON for the input of a graph. It also refuses a key that an object has
 // twice: MarkLogic keeps both values, and parsed JSON would lose one.
 func CheckDocument(source *diag.Source, diags *diag.List) bool {
 	var check func(value gjson.Result) bool
@@ -56,7 +56,7 @@ func CheckDocument(source *diag.Source, diags *diag.List) bool {
 		})
 		return distinct
 	}
-	return CheckJSON(source, diags) && check(gjson.Parse(source.Text))
+	return checkJSON(source, diags) && check(gjson.Parse(source.Text))
 }
 
 func withoutMark(text string) string {

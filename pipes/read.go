@@ -32,7 +32,7 @@ type reader struct {
 // Read reads a graph that the Pipes editor or Save wrote, or a bare LiteGraph. It returns nil if
 // it reports an error.
 func Read(source *diag.Source, diags *diag.List) *Graph {
-	if !CheckJSON(source, diags) {
+	if !checkJSON(source, diags) {
 		return nil
 	}
 	r := &reader{cursor: cursor{source: source}, diags: diags}
