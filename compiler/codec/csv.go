@@ -8,6 +8,8 @@ import (
 // ReadField takes the next field of a csv record from a reader. An empty field gives fallback.
 func (c *Codec) ReadField(t *schema.Type, input, fallback js.Expr) js.Expr {
 	switch text := js.F("$0.string()", input); {
+	case t == schema.Of(schema.Int32), t == schema.Of(schema.Int64), t == schema.Of(schema.Float64), t == schema.Of(schema.Rstring):
+		return js.F("$0."+t.String()+"Field($1)", input, fallback)
 	case t.Kind == schema.Ustring:
 		return js.F("$0.stringField() ? @wideFields.read($0) : $1", input, fallback)
 	case t.IsString():
@@ -32,6 +34,8 @@ func (c *Codec) WriteText(w *js.Writer, t *schema.Type, output, value js.Expr) {
 		w.Line("$0.quoted($1)", output, value)
 	case t.Kind == schema.Ustring:
 		w.Line("$0.quotedWide($1)", output, value)
+	case t.Kind == schema.Timestamp:
+		w.Line("$0.timestamp($1)", output, value)
 	case t.Kind == schema.Tuple:
 		for i, attribute := range t.Attributes {
 			w.Line("$0.write($1)", output, js.Quote(map[bool]string{true: "{", false: ","}[i == 0]+attribute.Name+"="))

@@ -1,13 +1,18 @@
 // Reads the csv format. The schema directs the reading: nothing splits lines or fields first.
+import { POWERS_OF_TEN } from "./float.mjs";
 import { ValueReader } from "./lines.mjs";
 import { decode, quote } from "./rstring.mjs";
 import { SURELY_INT64 } from "./scanning.mjs";
-import { slice } from "./slicing.mjs";
+import { slice, sliceEndingIn } from "./slicing.mjs";
 
+/** @import { Int64 } from "./int64.mjs" */
 /** @import { Logger, ReaderOptions } from "./records.mjs" */
 
-const [TAB, LF, CR, SPACE, QUOTE, APOSTROPHE, ZERO] = Array.from("\t\n\r \"'0", (c) => c.charCodeAt(0));
+const [TAB, LF, CR, SPACE, QUOTE, APOSTROPHE, POINT, BACKSLASH] = Array.from("\t\n\r \"'.\\", (c) => c.charCodeAt(0));
 const USUAL_SEPARATORS = [",", ";", "\t", "|"];
+
+/** Masks for working on the four bytes of a word at once. */
+const [EACH_BYTE, LOW_BITS, TOP_BITS] = [0x01010101, 0x7f7f7f7f, 0x80808080 | 0];
 
 export class CsvReader extends ValueReader {
   /** The position, among the attributes, of the field being read, and where its text starts. */
@@ -15,6 +20,8 @@ export class CsvReader extends ValueReader {
   #fieldStart = 0;
   /** The field is not a string, but has quotes around it. */
   #wrapped = false;
+  /** What the last run of digits came to. */
+  #number = NaN;
 
   /**
    * @param {Logger} app
@@ -70,13 +77,29 @@ export class CsvReader extends ValueReader {
    * @param {number} least
    */
   #entersPlainly(least) {
+    const start = this.#plainStart();
+    if (this.bytes[start] <= least) return false;
+    this.#pass(start, start);
+    return true;
+  }
+
+  /** Where the next field starts, if nothing but a separator precedes it. Otherwise the end, where no value starts. */
+  #plainStart() {
     const { bytes, separator } = this;
     let { pos } = this;
-    if (this.#field >= 0 && (bytes[pos++] !== separator || this.#wrapped)) return false;
-    if (bytes[pos] <= least || bytes[pos] === separator) return false;
+    if (this.#field >= 0 && (bytes[pos++] !== separator || this.#wrapped)) return this.end;
+    return bytes[pos] === separator || pos > this.end ? this.end : pos;
+  }
+
+  /**
+   * Counts a field, and moves to a place in it.
+   * @param {number} start
+   * @param {number} pos
+   */
+  #pass(start, pos) {
     this.#field++;
-    this.#fieldStart = this.pos = pos;
-    return true;
+    this.#fieldStart = start;
+    this.pos = pos;
   }
 
   #enter() {
@@ -115,39 +138,86 @@ export class CsvReader extends ValueReader {
     this.expected(`${separator} and then ${this.attributes[this.#field + 1]} after the value`, this.#fieldStart);
   }
 
-  int32() {
-    const n = this.#plainDigits(9);
-    return n < 0 ? super.int32() : n | 0;
+  // The next four methods read a whole field of a common type, or give the fallback if it is empty.
+  // They take its usual form four bytes at a time, and leave any other to the general methods.
+
+  /** @param {number} fallback */
+  int32Field(fallback) {
+    const start = this.#plainStart();
+    const end = this.#digits(start, 0);
+    if (end === start || end - start > 9) return this.field() ? this.int32() : fallback;
+    this.#pass(start, end);
+    return this.#number | 0;
   }
 
-  int64() {
-    const start = this.pos;
-    const n = this.#plainDigits(19);
-    if (n >= 0 && n < SURELY_INT64) return n <= Number.MAX_SAFE_INTEGER ? n : this.exactly(n);
-    this.pos = start;
-    return super.int64();
+  /** @param {Int64} fallback */
+  int64Field(fallback) {
+    const start = this.#plainStart();
+    const end = this.#digits(start, 0);
+    const n = this.#number;
+    if (end === start || n >= SURELY_INT64) return this.field() ? this.int64() : fallback;
+    this.#pass(start, end);
+    return n <= Number.MAX_SAFE_INTEGER ? n : this.exactly(n);
+  }
+
+  /** @param {number} fallback */
+  float64Field(fallback) {
+    const start = this.#plainStart();
+    const point = this.#digits(start, 0);
+    const end = this.bytes[point] === POINT ? this.#digits(point + 1, this.#number) : point;
+    if (point === start || end - start > 15 || (this.bytes[end] | 0x20) === 0x65) return this.field() ? this.float64() : fallback;
+    this.#pass(start, end);
+    // Both operands are exact, so the one division rounds correctly.
+    return end === point ? this.#number : this.#number / POWERS_OF_TEN[end - point - 1];
+  }
+
+  /** @param {string} fallback */
+  rstringField(fallback) {
+    const { bytes, words, separator } = this;
+    const start = this.#plainStart();
+    const first = bytes[start];
+    const quoted = first === QUOTE;
+    const closers = Math.imul(quoted ? QUOTE : separator, EACH_BYTE);
+    const from = quoted ? start + 1 : start;
+    let to = from;
+    let high = 0;
+    let middle = 0;
+    let low = 0;
+    let word = words.getInt32(to);
+    let stops;
+    while ((stops = stopsIn(word, closers)) === 0) {
+      high = middle;
+      middle = low;
+      low = word;
+      word = words.getInt32((to += 4));
+    }
+    const bits = Math.clz32(stops);
+    to += bits >> 3;
+    const stop = bytes[to];
+    const plain = quoted ? stop === QUOTE && bytes[to + 1] !== QUOTE : first > SPACE && first !== APOSTROPHE && (stop === separator || stop === LF || stop === CR);
+    if (!plain) return this.stringField() ? this.string() : fallback;
+    this.#pass(start, quoted ? to + 1 : to);
+    const rest = 31 - bits;
+    return sliceEndingIn(this.text, from, to, (high << bits) | (middle >>> 1 >>> rest), (middle << bits) | (low >>> 1 >>> rest), (low << bits) | (word >>> 1 >>> rest));
   }
 
   /**
-   * Reads up to so many digits, two at a time, or else gives -1.
-   * @param {number} most
+   * Appends the digits at a place to a number, leaves that in #number, and returns where they end.
+   * @param {number} pos
+   * @param {number} n
    */
-  #plainDigits(most) {
-    const { bytes, pos: start } = this;
-    let pos = start;
-    let n = 0;
-    for (let first; (first = bytes[pos] ^ ZERO) <= 9; pos += 2) {
-      const second = bytes[pos + 1] ^ ZERO;
-      if (second > 9) {
-        n = n * 10 + first;
-        pos++;
-        break;
+  #digits(pos, n) {
+    const { words } = this;
+    for (; ; pos += 4) {
+      const digits = words.getInt32(pos, true) ^ 0x30303030;
+      const others = ((digits + 0x76767676) | digits) & TOP_BITS;
+      if (others !== 0) {
+        const count = (31 - Math.clz32(others & (others ^ (others - 1)))) >> 3;
+        this.#number = n * POWERS_OF_TEN[count] + valueOf((digits << 8) << (24 - 8 * count));
+        return pos + count;
       }
-      n = n * 100 + (first * 10 + second);
+      n = n * 10_000 + valueOf(digits);
     }
-    if (pos === start || pos - start > most) return -1;
-    this.pos = pos;
-    return n;
   }
 
   /** Reads a string, in quotes or bare. */
@@ -198,4 +268,24 @@ export class CsvReader extends ValueReader {
   #stoppedAtExtraField() {
     return this.#field === this.attributes.length - 1 && this.bytes[this.pos] === this.separator;
   }
+}
+
+/**
+ * The number that four digits make, if each byte holds one and the lowest byte the first.
+ * @param {number} digits
+ */
+function valueOf(digits) {
+  return Math.imul((Math.imul(digits, 0x0a01) >> 8) & 0x00ff00ff, 0x00640001) >> 16;
+}
+
+/**
+ * The top bit of each byte of a word that is the closer, a backslash, or a control character up to CR.
+ * @param {number} word
+ * @param {number} closers The closer, in each byte.
+ */
+function stopsIn(word, closers) {
+  const low = word & LOW_BITS;
+  const unlike = word ^ closers;
+  const ordinary = (((low ^ (BACKSLASH * EACH_BYTE)) + LOW_BITS) & (low + (0x7f - CR) * EACH_BYTE)) | word;
+  return ~(ordinary & (((unlike & LOW_BITS) + LOW_BITS) | unlike)) & TOP_BITS;
 }

@@ -47,7 +47,9 @@ export function prefix(list, to) {
 
 /** @param {unknown[]} list */
 export function clear(list) {
-  list.length = 0;
+  // Setting the length calls into the engine, and gives up room that a short list will soon want again.
+  if (list.length > 16) list.length = 0;
+  else while (list.length > 0) list.pop();
 }
 
 /**

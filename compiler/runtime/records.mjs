@@ -35,6 +35,8 @@ export function latin1(bytes, length = bytes.length) {
 
 export class Reader extends Scanner {
   name = "";
+  /** The bytes, to be read four at a time. There is room for that up to the 0 at the end. */
+  words = new DataView(this.bytes.buffer);
   /** How many records have been read, or rejected. */
   count = 0;
   /** The seconds that the last record asks to be delayed by. */
@@ -140,10 +142,11 @@ export class Reader extends Scanner {
     const from = this.#filled;
     if (from > this.limit) throw new SplError(`${this.place(0)}: a record is longer than the limit of ${this.limit / MEBIBYTE} MiB${this.adviceOnLength()}`);
     this.#filled += chunk.length;
-    if (this.#filled >= this.bytes.length) {
+    if (this.#filled + 4 > this.bytes.length) {
       const larger = new Uint8Array(2 * this.#filled);
       larger.set(this.bytes.subarray(0, from));
       this.bytes = larger;
+      this.words = new DataView(larger.buffer);
     }
     this.bytes.set(typeof chunk === "string" ? (Buffer?.from(chunk, "latin1") ?? toBytes(chunk)) : chunk, from);
     this.#cut(this.boundary(from, this.#filled));

@@ -61,8 +61,7 @@ function canonical(s) {
  * @returns {string}
  */
 export function slice(text, bytes, from, to) {
-  const length = to - from;
-  if (length >= VIEW_LENGTH) return detached(text.slice(from, to));
+  if (to - from >= VIEW_LENGTH) return detached(text.slice(from, to));
   let high = 0;
   let middle = 0;
   let low = 0;
@@ -71,6 +70,22 @@ export function slice(text, bytes, from, to) {
     middle = (middle << 8) | (low >>> 24);
     low = (low << 8) | bytes[i];
   }
+  return sliceEndingIn(text, from, to, high, middle, low);
+}
+
+/**
+ * For a caller that has the last twelve bytes of the slice at hand, as one big-endian number in three parts.
+ * @param {string} text
+ * @param {number} from
+ * @param {number} to
+ * @param {number} high
+ * @param {number} middle
+ * @param {number} low
+ * @returns {string}
+ */
+export function sliceEndingIn(text, from, to, high, middle, low) {
+  const length = to - from;
+  if (length >= VIEW_LENGTH) return detached(text.slice(from, to));
   const slot = Math.imul(low ^ Math.imul(middle ^ Math.imul(high, 0x2c1b3c6d), 0x297a2d39), 0x9e3779b1) >>> (32 - SLOT_BITS);
   const at = 4 * slot;
   const state = slots[at + 3];

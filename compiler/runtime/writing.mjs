@@ -3,6 +3,7 @@ import { placesFor, POWERS_OF_TEN, scaled, text as floatText } from "./float.mjs
 import { encode, needsNoEscape, quote, wideAt } from "./rstring.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
+/** @import { Timestamp } from "./timestamp.mjs" */
 /**
  * @typedef {object} ByteSink
  * @property {(bytes: Uint8Array, length: number) => void} write The bytes are its own only during the call.
@@ -14,7 +15,7 @@ import { encode, needsNoEscape, quote, wideAt } from "./rstring.mjs";
 
 const CAPACITY = 1 << 16;
 /** Room for any number. */
-const NUMBER_ROOM = 32;
+const NUMBER_ROOM = 40;
 const [QUOTE, MINUS, POINT, ZERO, BACKSLASH] = Array.from('"-.0\\', (c) => c.charCodeAt(0));
 
 /** @type {ByteSink} */
@@ -139,31 +140,65 @@ export class Output {
 
   /** @param {Int64} n */
   integer(n) {
-    if (typeof n !== "number") return this.write(String(n));
     this.#makeRoom(NUMBER_ROOM);
+    if (typeof n !== "number") return this.#bigInteger(n);
     if (n < 0) this.bytes[this.length++] = MINUS;
     this.length = putWhole(this.view, this.length, Math.abs(n));
   }
 
+  /**
+   * Takes off the last six digits by long division, in the room that the digits will fill.
+   * @param {bigint} n
+   */
+  #bigInteger(n) {
+    const { view } = this;
+    if (n < 0n) this.bytes[this.length++] = MINUS;
+    view.setBigUint64(this.length, n < 0n ? -n : n);
+    const high = view.getUint32(this.length);
+    const rest = (high % 1e6) * 2 ** 32 + view.getUint32(this.length + 4);
+    const millions = Math.floor(rest / 1e6);
+    const last = (rest - millions * 1e6) | 0;
+    const end = putWhole(view, this.length, Math.floor(high / 1e6) * 2 ** 32 + millions);
+    view.setInt32(end, FOUR_DIGITS[(last / 100) | 0], true);
+    view.setInt16(end + 4, FOUR_DIGITS[last % 100] >> 16, true);
+    this.length = end + 6;
+  }
+
+  /** @param {Timestamp} t */
+  timestamp(t) {
+    this.char("(");
+    this.integer(t.seconds);
+    this.char(",");
+    this.integer(t.nanoseconds);
+    this.char(",");
+    this.integer(t.machineId);
+    this.char(")");
+  }
+
   /** @param {number} x */
   float64(x) {
-    const places = placesFor(Math.abs(x), 15);
+    const size = Math.abs(x);
+    const places = placesFor(size, 15);
     if (places < 0 || places > 15) return this.write(floatText(x));
     this.#makeRoom(NUMBER_ROOM);
     const { bytes, view } = this;
     if (x < 0) bytes[this.length++] = MINUS;
-    const digits = scaled(Math.abs(x), places);
-    const unit = POWERS_OF_TEN[places];
-    const whole = Math.floor(digits / unit);
-    const point = putWhole(view, this.length, whole);
-    // The 1 that keeps the fraction's leading zeros makes way for the point.
-    let end = putWhole(view, point, digits - whole * unit + unit);
-    bytes[point] = POINT;
-    while (bytes[end - 1] === ZERO) end--;
-    this.length = end === point + 1 ? point : end;
+    const whole = Math.floor(size);
+    // Sixteen decimal places. They are exact, since they end in 0 and so need one bit less.
+    const fraction = (scaled(size, places) - whole * POWERS_OF_TEN[places]) * POWERS_OF_TEN[16 - places];
+    let end = putWhole(view, this.length, fraction === 1e16 ? whole + 1 : whole);
+    if (fraction !== 0 && fraction !== 1e16) {
+      bytes[end++] = POINT;
+      const first = Math.floor(fraction / 1e8);
+      const second = (fraction - first * 1e8) | 0;
+      const afterFirst = putEight(view, end, first | 0);
+      end = second === 0 ? afterFirst : putEight(view, end + 8, second);
+    }
+    this.length = end;
   }
 }
 
+const ZEROS = 0x30303030;
 /** The text of each number below 10,000, as four bytes in little-endian order. */
 const FOUR_DIGITS = new Int32Array(10_000);
 for (let n = 0; n < 10_000; n++) FOUR_DIGITS[n] = (n === 0 ? 0x303030 : FOUR_DIGITS[(n / 10) | 0] >> 8) | ((ZERO + (n % 10)) << 24);
@@ -177,12 +212,24 @@ for (let n = 0; n < 10_000; n++) FOUR_DIGITS[n] = (n === 0 ? 0x303030 : FOUR_DIG
 function putWhole(view, at, n) {
   if (n < 1e8) return putSmall(view, at, n | 0);
   const high = Math.floor(n / 1e8);
-  const low = (n - high * 1e8) | 0;
-  const middle = (low / 10_000) | 0;
   const end = putSmall(view, at, high | 0);
-  view.setInt32(end, FOUR_DIGITS[middle], true);
-  view.setInt32(end + 4, FOUR_DIGITS[low - middle * 10_000], true);
+  putEight(view, end, (n - high * 1e8) | 0);
   return end + 8;
+}
+
+/**
+ * Writes eight digits, and returns where they end without their trailing zeros.
+ * @param {DataView} view
+ * @param {number} at
+ * @param {number} n
+ */
+function putEight(view, at, n) {
+  const high = (n / 10_000) | 0;
+  const first = FOUR_DIGITS[high];
+  const second = FOUR_DIGITS[n - high * 10_000];
+  view.setInt32(at, first, true);
+  view.setInt32(at + 4, second, true);
+  return second === ZEROS ? at + 4 - (Math.clz32(first ^ ZEROS) >> 3) : at + 8 - (Math.clz32(second ^ ZEROS) >> 3);
 }
 
 /**
@@ -193,7 +240,8 @@ function putWhole(view, at, n) {
 function putSmall(view, at, n) {
   const high = (n / 10_000) | 0;
   const first = high === 0 ? n : high;
-  const count = first < 100 ? (first < 10 ? 1 : 2) : first < 1000 ? 3 : 4;
+  // Sign bits count the digits, where branches would often be mispredicted.
+  const count = 1 - ((9 - first) >> 31) - ((99 - first) >> 31) - ((999 - first) >> 31);
   view.setInt32(at, FOUR_DIGITS[first] >> (32 - 8 * count), true);
   if (high === 0) return at + count;
   view.setInt32(at + count, FOUR_DIGITS[n - high * 10_000], true);

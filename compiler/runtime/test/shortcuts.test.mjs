@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { CsvReader } from "../csv.mjs";
 import { decimal32, decimal64 } from "../decimal.mjs";
 import { digestInteger, digestString, FlatMap } from "../flatMap.mjs";
+import { text as floatText } from "../float.mjs";
 import { fromBigInt } from "../int64.mjs";
 import * as integer from "../integer.mjs";
 import * as rstring from "../rstring.mjs";
@@ -78,7 +79,53 @@ test("a csv field holds any int64 exactly", () => {
   for (let i = 0; i < 3000; i++) numbers.push((BigInt(below(2 ** 31)) * 2n ** 32n + BigInt(below(2 ** 31))) >> BigInt(below(12)));
   const reader = new CsvReader({ host: { log: assert.fail } }, { attributes: ["n"] }).start("numbers");
   reader.push(`${numbers.join("\n")}\n`);
-  for (const n of numbers) assert.equal(reader.next((input) => input.field() && input.int64()), fromBigInt(n));
+  for (const n of numbers) assert.equal(reader.next((input) => input.int64Field(0)), fromBigInt(n));
+});
+
+test("whole csv fields are read as the general methods read them", () => {
+  const odd = ["", " ", "\t", '"', '""', "'", "\\", "\\n", "-", "e1", ".", ",", "\r", "\n", "\0", "\xac", "\xa2", "\xdc", "\x8a", "nan"];
+  const digits = (/** @type {number} */ most) => drawn("0123456789", most);
+  const text = () => drawn("abc \xe9", 15);
+  /** @type {[() => string, (input: CsvReader) => unknown, (input: CsvReader) => unknown][]} */
+  const kinds = [
+    [() => digits(10), (input) => input.int32Field(7), (input) => (input.field() ? input.int32() : 7)],
+    [() => digits(20), (input) => input.int64Field(7), (input) => (input.field() ? input.int64() : 7)],
+    [() => digits(9) + drawn(".", 1) + digits(9), (input) => input.float64Field(7), (input) => (input.field() ? input.float64() : 7)],
+    [() => (below(2) ? text() : `"${text()}"`), (input) => input.rstringField("?"), (input) => (input.stringField() ? input.string() : "?")],
+  ];
+  for (let i = 0; i < 300; i++) {
+    const separator = ",,,\t .1\0\xac"[below(9)];
+    const columns = Array.from({ length: 3 }, () => kinds[below(4)]);
+    const spoil = (/** @type {string} */ field) => (below(6) ? field : drawn(odd, 1) + field + drawn(odd, 1) + drawn([field], 1));
+    const chunks = Array.from({ length: 20 }, () => columns.map(([draw]) => spoil(draw())).join(separator)).join("\n").match(/[^]{1,254}/g) ?? [];
+    const [quick, general] = /** @type {const} */ ([1, 2]).map((way) => {
+      /** @type {unknown[]} */
+      const all = [];
+      const reader = new CsvReader({ host: { log: (line) => all.push(line) } }, { attributes: ["a", "b", "c"], permissive: true, separator }).start("fields");
+      for (const chunk of [...chunks, undefined]) {
+        if (chunk) reader.push(chunk);
+        else reader.finish();
+        for (let record; (record = reader.next((input) => columns.map((column) => column[way](input)))); ) all.push(record);
+      }
+      return all;
+    });
+    assert.deepEqual(quick, general);
+  }
+});
+
+test("numbers go to bytes as their text has them", () => {
+  let written = "";
+  const output = new Output({ write: (bytes, length) => (written += rstring.fromBytes(bytes.subarray(0, length))), close() {} });
+  for (let i = 0; i < 10000; i++) {
+    const n = fromBigInt(BigInt(drawn(i % 2 ? "0123456789" : "09", 20)) % 2n ** 64n / (i % 3 ? 1n : -2n));
+    const x = Number(`${drawn("-", 1)}0${drawn(["0123456789", "9", "009"][i % 3], 18)}e-${below(20)}`);
+    written = "";
+    output.integer(n);
+    output.char(" ");
+    output.float64(x);
+    output.flush();
+    assert.equal(written, `${n} ${floatText(x)}`);
+  }
 });
 
 test("ustrings from a decoded window are those decoded one by one", () => {
