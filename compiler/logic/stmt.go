@@ -14,7 +14,7 @@ func (b *Body) Stmts(stmts []*code.Stmt) {
 			b.Pos = stmt.Pos
 		}
 		b.Comment(stmt.Comments...)
-		if stmt.Kind != code.If || !b.shareLookup(stmt, stmts[i+1:]) {
+		if rest := stmts[i+1:]; !(stmt.Kind == code.If && b.shareLookup(stmt, rest) || b.gatherKeys(stmt, rest)) {
 			b.stmt(stmt)
 		}
 	}

@@ -1,5 +1,4 @@
 // Reads the csv format. The schema directs the reading: nothing splits lines or fields first.
-import { POWERS_OF_TEN } from "./float.mjs";
 import { ValueReader } from "./lines.mjs";
 import { decode, quote } from "./rstring.mjs";
 import { SURELY_INT64 } from "./scanning.mjs";
@@ -8,7 +7,7 @@ import { slice, sliceEndingIn } from "./slicing.mjs";
 /** @import { Int64 } from "./int64.mjs" */
 /** @import { Logger, ReaderOptions } from "./records.mjs" */
 
-const [TAB, LF, CR, SPACE, QUOTE, APOSTROPHE, POINT, BACKSLASH] = Array.from("\t\n\r \"'.\\", (c) => c.charCodeAt(0));
+const [TAB, LF, CR, SPACE, QUOTE, APOSTROPHE, POINT, ZERO, BACKSLASH] = Array.from("\t\n\r \"'.0\\", (c) => c.charCodeAt(0));
 const USUAL_SEPARATORS = [",", ";", "\t", "|"];
 
 /** Masks for working on the four bytes of a word at once. */
@@ -20,8 +19,6 @@ export class CsvReader extends ValueReader {
   #fieldStart = 0;
   /** The field is not a string, but has quotes around it. */
   #wrapped = false;
-  /** What the last run of digits came to. */
-  #number = NaN;
 
   /**
    * @param {Logger} app
@@ -50,10 +47,14 @@ export class CsvReader extends ValueReader {
     this.#wrapped = false;
     if (this.delayed) this.readDelay();
     const record = read(this);
+    if (this.#wrapped || this.bytes[this.pos] !== LF) this.#endRecord();
+    return record;
+  }
+
+  #endRecord() {
     if (this.#wrapped) this.#unwrap();
     if (this.ignoreExtra) while (!this.#atLineEnd(this.bytes[this.pos])) this.pos++;
     if (!this.#atLineEnd(this.#skipBlanks())) this.expected("the end of the line after the value", this.#fieldStart);
-    return record;
   }
 
   #skipBlanks() {
@@ -139,22 +140,31 @@ export class CsvReader extends ValueReader {
   }
 
   // The next four methods read a whole field of a common type, or give the fallback if it is empty.
-  // They take its usual form four bytes at a time, and leave any other to the general methods.
+  // They take its usual form in one pass, and leave any other to the general methods.
 
   /** @param {number} fallback */
   int32Field(fallback) {
+    const { bytes } = this;
     const start = this.#plainStart();
-    const end = this.#digits(start, 0);
+    let end = start;
+    let n = 0;
+    for (let digit; (digit = bytes[end] ^ ZERO) <= 9; end++) n = (n * 10 + digit) | 0;
     if (end === start || end - start > 9) return this.field() ? this.int32() : fallback;
     this.#pass(start, end);
-    return this.#number | 0;
+    return n;
   }
 
-  /** @param {Int64} fallback */
+  /**
+   * These tend to be long, so the digits are taken four at a time.
+   * @param {Int64} fallback
+   */
   int64Field(fallback) {
+    const { bytes, words } = this;
     const start = this.#plainStart();
-    const end = this.#digits(start, 0);
-    const n = this.#number;
+    let end = start;
+    let n = 0;
+    for (let four; areDigits((four = words.getInt32(end, true) ^ (ZERO * EACH_BYTE))); end += 4) n = n * 10_000 + valueOf(four);
+    for (let digit; (digit = bytes[end] ^ ZERO) <= 9; end++) n = n * 10 + digit;
     if (end === start || n >= SURELY_INT64) return this.field() ? this.int64() : fallback;
     this.#pass(start, end);
     return n <= Number.MAX_SAFE_INTEGER ? n : this.exactly(n);
@@ -162,13 +172,18 @@ export class CsvReader extends ValueReader {
 
   /** @param {number} fallback */
   float64Field(fallback) {
+    const { bytes } = this;
     const start = this.#plainStart();
-    const point = this.#digits(start, 0);
-    const end = this.bytes[point] === POINT ? this.#digits(point + 1, this.#number) : point;
-    if (point === start || end - start > 15 || (this.bytes[end] | 0x20) === 0x65) return this.field() ? this.float64() : fallback;
+    let end = start;
+    let n = 0;
+    let unit = 1;
+    let byte;
+    for (; ((byte = bytes[end]) ^ ZERO) <= 9; end++) n = n * 10 + (byte ^ ZERO);
+    if (byte === POINT && end > start) for (; ((byte = bytes[++end]) ^ ZERO) <= 9; unit *= 10) n = n * 10 + (byte ^ ZERO);
+    if (end === start || end - start > 15 || (byte | 0x20) === 0x65) return this.field() ? this.float64() : fallback;
     this.#pass(start, end);
     // Both operands are exact, so the one division rounds correctly.
-    return end === point ? this.#number : this.#number / POWERS_OF_TEN[end - point - 1];
+    return unit === 1 ? n : n / unit;
   }
 
   /** @param {string} fallback */
@@ -198,26 +213,7 @@ export class CsvReader extends ValueReader {
     if (!plain) return this.stringField() ? this.string() : fallback;
     this.#pass(start, quoted ? to + 1 : to);
     const rest = 31 - bits;
-    return sliceEndingIn(this.text, from, to, (high << bits) | (middle >>> 1 >>> rest), (middle << bits) | (low >>> 1 >>> rest), (low << bits) | (word >>> 1 >>> rest));
-  }
-
-  /**
-   * Appends the digits at a place to a number, leaves that in #number, and returns where they end.
-   * @param {number} pos
-   * @param {number} n
-   */
-  #digits(pos, n) {
-    const { words } = this;
-    for (; ; pos += 4) {
-      const digits = words.getInt32(pos, true) ^ 0x30303030;
-      const others = ((digits + 0x76767676) | digits) & TOP_BITS;
-      if (others !== 0) {
-        const count = (31 - Math.clz32(others & (others ^ (others - 1)))) >> 3;
-        this.#number = n * POWERS_OF_TEN[count] + valueOf((digits << 8) << (24 - 8 * count));
-        return pos + count;
-      }
-      n = n * 10_000 + valueOf(digits);
-    }
+    return sliceEndingIn(this.text, bytes, from, to, (high << bits) | (middle >>> 1 >>> rest), (middle << bits) | (low >>> 1 >>> rest), (low << bits) | (word >>> 1 >>> rest));
   }
 
   /** Reads a string, in quotes or bare. */
@@ -268,6 +264,11 @@ export class CsvReader extends ValueReader {
   #stoppedAtExtraField() {
     return this.#field === this.attributes.length - 1 && this.bytes[this.pos] === this.separator;
   }
+}
+
+/** @param {number} four Bytes, from each of which ZERO has been taken. */
+function areDigits(four) {
+  return (((four + 0x76767676) | four) & TOP_BITS) === 0;
 }
 
 /**

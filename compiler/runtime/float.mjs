@@ -17,6 +17,9 @@ function productError(a, b, product) {
   return aHigh * bHigh - product + aHigh * (b - bHigh) + (a - aHigh) * bHigh + (a - aHigh) * (b - bHigh);
 }
 
+/** The powers of ten from 0.001 on. */
+const DECADES = Float64Array.of(0.001, 0.01, 0.1, ...POWERS_OF_TEN);
+
 /**
  * How many decimal places give x that many significant digits, or -1 if %g might use an exponent.
  * @param {number} x Not negative.
@@ -24,10 +27,9 @@ function productError(a, b, product) {
  */
 export function placesFor(x, digits) {
   if (!(x >= 1e-4 && x < POWERS_OF_TEN[digits - 1])) return -1;
-  if (x < 1) return digits + (x >= 0.1 ? 0 : x >= 0.01 ? 1 : x >= 0.001 ? 2 : 3);
-  let whole = 1;
-  while (x >= POWERS_OF_TEN[whole]) whole++;
-  return digits - whole;
+  let decade = x < 1 ? 0 : 4;
+  while (x >= DECADES[decade]) decade++;
+  return digits + 3 - decade;
 }
 
 /**

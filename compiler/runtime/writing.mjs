@@ -73,7 +73,7 @@ export class Output {
 
   /** @param {string} character One byte. */
   char(character) {
-    this.#makeRoom(1);
+    if (this.length === CAPACITY) this.flush();
     this.bytes[this.length++] = character.charCodeAt(0);
   }
 

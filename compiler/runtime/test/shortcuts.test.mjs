@@ -51,12 +51,12 @@ test("a FlatMap acts as a Map", () => {
 });
 
 test("a shared slice has the text's own bytes", () => {
-  const text = drawn("\0a\xff", 1000).padEnd(1000, "a");
+  const text = drawn(["\0", "a", "\xff", "a".repeat(12)], 300).slice(0, 1000).padEnd(1000, "a");
   const bytes = rstring.toBytes(text);
   const texts = [text.repeat(3), text.repeat(3).toUpperCase()];
   for (let i = 0; i < 30000; i++) {
-    const from = below(980);
-    const to = from + below(16);
+    const from = below(960);
+    const to = from + below(i % 2 ? 16 : 36);
     assert.equal(slice(text, bytes, from, to), text.slice(from, to));
     assert.equal(nextSlice(texts[i % 7 === 0 ? 1 : 0], 3 * from, 3 * to), texts[i % 7 === 0 ? 1 : 0].slice(3 * from, 3 * to));
   }
