@@ -1,4 +1,5 @@
 // Reads the csv format. The schema directs the reading: nothing splits lines or fields first.
+import { nearest } from "./int64.mjs";
 import { ValueReader } from "./lines.mjs";
 import { decode, quote } from "./rstring.mjs";
 import { SURELY_INT64 } from "./scanning.mjs";
@@ -163,11 +164,19 @@ export class CsvReader extends ValueReader {
     const start = this.#plainStart();
     let end = start;
     let n = 0;
-    for (let four; areDigits((four = words.getInt32(end, true) ^ (ZERO * EACH_BYTE))); end += 4) n = n * 10_000 + valueOf(four);
-    for (let digit; (digit = bytes[end] ^ ZERO) <= 9; end++) n = n * 10 + digit;
+    let low = 0;
+    for (let four; areDigits((four = words.getInt32(end, true) ^ (ZERO * EACH_BYTE))); end += 4) {
+      const value = valueOf(four);
+      n = n * 10_000 + value;
+      low = (Math.imul(low, 10_000) + value) | 0;
+    }
+    for (let digit; (digit = bytes[end] ^ ZERO) <= 9; end++) {
+      n = n * 10 + digit;
+      low = (Math.imul(low, 10) + digit) | 0;
+    }
     if (end === start || n >= SURELY_INT64) return this.field() ? this.int64() : fallback;
     this.#pass(start, end);
-    return n <= Number.MAX_SAFE_INTEGER ? n : this.exactly(n);
+    return n <= Number.MAX_SAFE_INTEGER ? n : nearest(n, low);
   }
 
   /** @param {number} fallback */

@@ -9,6 +9,31 @@ const SAFE_BIG = BigInt(SAFE);
 const TWO_TO_63 = 2 ** 63;
 const MINIMUM = -(2n ** 63n);
 
+/** One integer, whole and in halves. Compiled code gets at these directly, and at a DataView's BigInts by a call. */
+const whole = BigInt64Array.of(1n);
+const halves = new Int32Array(whole.buffer);
+const [HIGH, LOW] = halves[0] === 1 ? [1, 0] : [0, 1];
+
+/**
+ * The positive int64 that is near a float, and has the given low 32 bits.
+ * @param {number} near
+ * @param {number} low
+ */
+export function nearest(near, low) {
+  halves[HIGH] = (near - (low >>> 0)) / 2 ** 32 + 0.5;
+  halves[LOW] = low;
+  return whole[0];
+}
+
+/**
+ * The two halves of an integer, in the machine's order. They last until the next call.
+ * @param {bigint} n
+ */
+export function halvesOf(n) {
+  whole[0] = n;
+  return halves;
+}
+
 /**
  * Gives a value that is in range its one form.
  * @param {bigint} n
