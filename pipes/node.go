@@ -67,6 +67,16 @@ type Output struct {
 	Assignments []*code.Expr
 }
 
+// Copies reports whether the output's tuple would equal an input's, which can then stand for it.
+func (o *Output) Copies(input *Input) bool {
+	for i, e := range o.Assignments {
+		if e == nil || e.Op != code.Attribute || e.Name != o.Type.Attributes[i].Name || e.Args[0].Op != code.Variable || e.Args[0].Var != input.Tuple {
+			return false
+		}
+	}
+	return o.Type == input.Type
+}
+
 // Route says how an input of a parallel region picks channels. The zero Route deals in turn.
 type Route struct {
 	Broadcast   bool

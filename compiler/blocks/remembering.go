@@ -81,7 +81,7 @@ func deDuplicate(op *compiler.Operator) {
 	if key == nil {
 		key = []*code.Expr{input.Tuple.Read()}
 	}
-	if len(op.Outputs) > 1 && !copiesInput(op.Outputs[1], input) {
+	if len(op.Outputs) > 1 && !op.Outputs[1].Copies(input) {
 		op.Errorf(op.Pos, "bad-schema", "the second output of `DeDuplicate` carries the duplicates as they came, so it has the input's type and no assignments")
 	}
 	now, isExpired := sightingClock(op)
@@ -103,7 +103,7 @@ func deDuplicate(op *compiler.Operator) {
 		}
 		passes = append(passes, js.F("@sightings.admit($0, $1, $2, $3, $4)", seen, lookupKey(op, b, types, values), time, isExpired, reset))
 		b.Open("if ($0)", js.Chain("||", passes...))
-		if copiesInput(op.Outputs[0], input) {
+		if op.Outputs[0].Copies(input) {
 			b.Submit(0, tuple)
 		} else {
 			b.Submit(0, b.OutputTuple(0, nil))
@@ -114,16 +114,6 @@ func deDuplicate(op *compiler.Operator) {
 		}
 		b.Close()
 	})
-}
-
-// copiesInput reports whether an output's tuple is just the input's.
-func copiesInput(output *pipes.Output, input *pipes.Input) bool {
-	for i, e := range output.Assignments {
-		if e == nil || e.Op != code.Attribute || e.Name != output.Type.Attributes[i].Name || e.Args[0].Op != code.Variable || e.Args[0].Var != input.Tuple {
-			return false
-		}
-	}
-	return output.Type == input.Type
 }
 
 // sightingClock gives the time of a tuple, and the function that says whether an earlier time is too long ago.

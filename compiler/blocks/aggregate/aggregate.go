@@ -83,7 +83,7 @@ func (a *aggregate) readCalls() bool {
 			a.op.Errorf(e.Pos, "misplaced", "an output function must be the whole of an attribute's value").
 				Hint("compute with its result in a Functor downstream")
 			valid = false
-		case call.Name == "Custom" && (window.ReadsTuple(call.Args[0]) || window.ReadsTuple(call.Args[2])):
+		case call.Name == "Custom" && (call.Args[0].ReadsInput() || call.Args[2].ReadsInput()):
 			a.op.Errorf(e.Pos, "bad-argument", "only the second argument of `Custom` can read the input tuple")
 			valid = false
 		case call.Name == "MinCount" || call.Name == "MaxCount":

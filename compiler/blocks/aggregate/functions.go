@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spl2js/spl2js/compiler/blocks/window"
 	"github.com/spl2js/spl2js/compiler/codec"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes/code"
@@ -136,7 +135,7 @@ func (a *aggregate) keep(name string, blank js.Expr, e *code.Expr, first bool) s
 }
 
 func (t *tally) pickFromEntries(name, end string, e *code.Expr, first bool) {
-	if window.ReadsTuple(e) {
+	if e.ReadsInput() {
 		if _, known := t.ends[first]; !known {
 			t.ends[first] = t.Const(end, map[bool]js.Expr{true: t.entries.Oldest(), false: t.entries.Newest()}[first])
 		}

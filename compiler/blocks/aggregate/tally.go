@@ -91,7 +91,7 @@ type projection struct {
 func (a *aggregate) project() {
 	var all []projection
 	add := func(hint string, e *code.Expr) {
-		if !window.ReadsTuple(e) || slices.ContainsFunc(all, func(p projection) bool { return code.Equal(p.expr, e) }) {
+		if !e.ReadsInput() || slices.ContainsFunc(all, func(p projection) bool { return code.Equal(p.expr, e) }) {
 			return
 		}
 		if e.Op == code.Attribute {

@@ -9,7 +9,6 @@ import (
 	"github.com/spl2js/spl2js/compiler"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes"
-	"github.com/spl2js/spl2js/pipes/code"
 )
 
 // Client is what an operator does with its window. Any hook may be nil.
@@ -256,6 +255,3 @@ func (w *Window) Fire(b *compiler.Body, p Partition) {
 		b.Do(b.Invoke(w.fire, p.Expr))
 	}
 }
-
-// ReadsTuple reports whether an expression reads an input tuple.
-func ReadsTuple(e *code.Expr) bool { return e.ReadsInput() }
