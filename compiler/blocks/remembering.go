@@ -25,13 +25,10 @@ func lookupKey(op *compiler.Operator, b *compiler.Body, types []*schema.Type, va
 			values[i] = b.Once("part", values[i])
 		}
 	}
-	switch {
-	case len(types) > 1:
+	if len(types) > 1 {
 		return op.Codec.JoinKeys(types, values)
-	case codec.IsOwnKey(types[0]):
-		return values[0]
 	}
-	return op.Codec.Apply("key", types[0], values[0])
+	return op.Codec.Key(types[0], values[0])
 }
 
 func lookupKeyOf(op *compiler.Operator, b *compiler.Body, parts []*code.Expr) js.Expr {

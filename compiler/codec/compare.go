@@ -12,19 +12,19 @@ func init() {
 	register("key", "value", (*Codec).key)
 }
 
-// IsPlain reports whether === compares values of a type as SPL does.
-func IsPlain(t *schema.Type) bool {
-	return t.IsPrimitive() && !isObject(t) || t.Kind == schema.Null || t.Kind == schema.Optional && IsPlain(t.Elem)
+// isPlain reports whether === compares values of a type as SPL does.
+func isPlain(t *schema.Type) bool {
+	return t.IsPrimitive() && !isObject(t) || t.Kind == schema.Null || t.Kind == schema.Optional && isPlain(t.Elem)
 }
 
 // IsOwnKey reports whether a native Map or Set finds values of a type as SPL does.
 // It does not for floats, since it takes NaN to equal itself.
-func IsOwnKey(t *schema.Type) bool { return IsPlain(t) && !t.Holds(schema.Float32, schema.Float64) }
+func IsOwnKey(t *schema.Type) bool { return isPlain(t) && !t.Holds(schema.Float32, schema.Float64) }
 
 // Compare writes one of == != < <= > >=.
 func (c *Codec) Compare(op string, t *schema.Type, a, b js.Expr) js.Expr {
 	switch equality := op == "==" || op == "!="; {
-	case equality && (IsPlain(t) || a.Text == "null" || b.Text == "null"):
+	case equality && (isPlain(t) || a.Text == "null" || b.Text == "null"):
 		return js.F("$0 "+op+"= $1", a, b)
 	case op == "==":
 		return c.Apply("equal", t, a, b)
@@ -44,7 +44,7 @@ func (c *Codec) Compare(op string, t *schema.Type, a, b js.Expr) js.Expr {
 func (c *Codec) equal(t *schema.Type, args []js.Expr) js.Expr {
 	a, b := args[0], args[1]
 	switch {
-	case IsPlain(t):
+	case isPlain(t):
 		return js.F("$0 === $1", a, b)
 	case t.Kind == schema.Optional:
 		return js.F("$0 === null || $1 === null ? $0 === $1 : $2", a, b, c.Compare("==", t.Elem, a, b))
@@ -125,27 +125,32 @@ func (c *Codec) key(t *schema.Type, args []js.Expr) js.Expr {
 	case t.Kind == schema.Tuple:
 		return c.JoinKeys(t.Parts(), eachAttribute(t, func(a schema.Attribute) js.Expr { return js.Property(value, a.Name) }))
 	case t.Kind == schema.List:
-		return js.F("@table.keyOfList($0, $1)", value, c.Func("key", t.Elem))
+		return js.F("@valueKeys.ofList($0, $1)", value, c.Func("key", t.Elem))
 	case t.Kind == schema.Set:
-		return js.F("@table.keyOfSet($0, $1)", value, c.Func("key", t.Elem))
+		return js.F("@valueKeys.ofSet($0, $1)", value, c.Func("key", t.Elem))
 	case t.Kind == schema.Map:
-		return js.F("@table.keyOfMap($0, $1, $2)", value, c.Func("key", t.Key), c.Func("key", t.Elem))
+		return js.F("@valueKeys.ofMap($0, $1, $2)", value, c.Func("key", t.Key), c.Func("key", t.Elem))
 	}
 	return js.F(Home(t)+".key($0)", value)
+}
+
+// Key is what a native Map should find a value by.
+func (c *Codec) Key(t *schema.Type, value js.Expr) js.Expr {
+	if IsOwnKey(t) {
+		return value
+	}
+	return c.Apply("key", t, value)
 }
 
 // JoinKeys gives one primitive key for several values.
 func (c *Codec) JoinKeys(types []*schema.Type, values []js.Expr) js.Expr {
 	var parts []any
 	for i, t := range types {
-		key := values[i]
-		if !IsOwnKey(t) {
-			key = c.Apply("key", t, key)
-		}
+		key := c.Key(t, values[i])
 		if t.IsIntegral() {
 			key = c.Apply("text", t, key)
 		} else if !t.IsNumeric() && !t.Is(schema.Boolean, schema.Enum) {
-			key = js.F("@table.delimited($0)", key)
+			key = js.F("@valueKeys.delimited($0)", key)
 		}
 		parts = append(parts, key, ",")
 	}

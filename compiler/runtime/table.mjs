@@ -375,39 +375,3 @@ export function hashMap(map, hashKey, hashValue) {
 export function textOfMap(map, hashKey, keyText, valueText) {
   return `{${entries(map, hashKey).map(([key, value]) => `${keyText(key)}:${valueText(value)}`).join(",")}}`;
 }
-
-/**
- * Writes a key so that it cannot run into what follows it in a longer one.
- * @param {unknown} key
- */
-export function delimited(key) {
-  return typeof key === "string" ? `${key.length}"${key}` : `${key}`;
-}
-
-/**
- * @template T
- * @param {T[]} list
- * @param {KeyOf<T>} keyOf
- */
-export function keyOfList(list, keyOf) {
-  return list.map((element) => delimited(keyOf(element))).join();
-}
-
-/**
- * @template T
- * @param {Table<T>} set
- * @param {KeyOf<T>} keyOf
- */
-export function keyOfSet(set, keyOf) {
-  return Array.from(set.keys(), (element) => delimited(keyOf(element))).sort().join();
-}
-
-/**
- * @template K, V
- * @param {AnyMap<K, V>} map
- * @param {KeyOf<K>} keyOfKey
- * @param {KeyOf<V>} keyOfValue
- */
-export function keyOfMap(map, keyOfKey, keyOfValue) {
-  return Array.from(map.entries(), ([key, value]) => `${delimited(keyOfKey(key))}:${delimited(keyOfValue(value))}`).sort().join();
-}

@@ -122,7 +122,7 @@ func (a *aggregate) findGroup(t *tally, groups, index js.Expr, fields []js.Field
 			index = js.F("@aggregating.branch($0, $1)", index, id)
 		}
 		values = append(values, t.argument(e))
-		id = b.Once("id", window.ID(c, e.Type, values[i]))
+		id = b.Once("id", c.Key(e.Type, values[i]))
 	}
 	index = b.Once("index", index)
 	group := b.Let("group", js.F("$0.get($1)", index, id))

@@ -30,18 +30,13 @@ func (k Key) Locate(b *compiler.Body) Place {
 	}
 	c := b.Program.Codec
 	if len(k) == 1 {
-		return Place{b.Once("id", ID(c, types[0], values[0])), k.Hash(c, values)}
+		return Place{b.Once("id", c.Key(types[0], values[0])), k.Hash(c, values)}
 	}
 	return Place{b.Const("id", c.JoinKeys(types, values)), k.Hash(c, values)}
 }
 
 // ID is what a native Map should find a value by.
-func ID(c *codec.Codec, t *schema.Type, value js.Expr) js.Expr {
-	if codec.IsOwnKey(t) {
-		return value
-	}
-	return c.Apply("key", t, value)
-}
+func ID(c *codec.Codec, t *schema.Type, value js.Expr) js.Expr { return c.Key(t, value) }
 
 // Hash is IBM's hash of the key, which is a combination even of one part.
 func (k Key) Hash(c *codec.Codec, values []js.Expr) js.Expr {
