@@ -1,7 +1,7 @@
 // The parts of Aggregate that do not depend on the types of its tuples.
 import { SplError } from "./errors.mjs";
 import { fromBigInt } from "./int64.mjs";
-import { keys } from "./table.mjs";
+import { arranged } from "./table.mjs";
 
 /** @import { Hash } from "./hashing.mjs" */
 /** @import { Int64 } from "./int64.mjs" */
@@ -23,7 +23,7 @@ export function branch(index, key) {
  * @param {G[]} groups In the order in which they were made.
  */
 export function inTableOrder(groups) {
-  return groups.length < 2 ? groups : keys(new Set(groups), (group) => group.hash);
+  return groups.length < 2 ? groups : arranged(groups, groups.map((group) => group.hash));
 }
 
 /**

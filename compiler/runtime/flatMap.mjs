@@ -8,6 +8,8 @@ import { detached } from "./slicing.mjs";
 /** @import { Int64 } from "./int64.mjs" */
 
 const FIRST_SLOTS = 16;
+/** The longest string that fits in a print, after a 1 that marks its start. */
+const PRINTED_BYTES = 11;
 /** Input cannot be made to collide without knowing this. No result depends on it. */
 const SEED = (Math.random() * 2 ** 32) | 0;
 const word = new DataView(new ArrayBuffer(8));
@@ -34,6 +36,32 @@ export function digestInteger(n, digest = SEED) {
   return mix(mix(digest, word.getInt32(4)), word.getInt32(0));
 }
 
+/** The print of the key being sought: three words that spell a short string, and are 0 for any other key. */
+const print = new Int32Array(3);
+
+/**
+ * Sets the print, and says whether the key has one. Comparing prints spares a call into the engine.
+ * @param {unknown} key
+ */
+function takePrint(key) {
+  print[0] = print[1] = print[2] = 0;
+  if (typeof key !== "string" || key.length > PRINTED_BYTES) return false;
+  let low = 1;
+  let middle = 0;
+  let high = 0;
+  for (let i = 0; i < key.length; i++) {
+    const code = key.charCodeAt(i);
+    if (code > 0xff) return false;
+    high = (high << 8) | (middle >>> 24);
+    middle = (middle << 8) | (low >>> 24);
+    low = (low << 8) | code;
+  }
+  print[0] = low;
+  print[1] = middle;
+  print[2] = high;
+  return true;
+}
+
 /** @template K, V */
 export class FlatMap {
   size = 0;
@@ -41,8 +69,14 @@ export class FlatMap {
   #slots = new Int32Array(2 * FIRST_SLOTS);
   /** @type {any[]} Keys and values in turn. Both are undefined where an entry was removed. */
   #entries = [];
+  /** Three words for each entry, if the keys are strings. */
+  #prints = new Int32Array(0);
   /** The position of the entry last found, which is the likeliest to be set next. */
   #recent = 0;
+  /** @type {K | undefined} What it was found by. */
+  #recentKey;
+  /** The digest of the key last sought. */
+  #sought = 0;
 
   /**
    * @param {(key: K) => number} digest
@@ -56,18 +90,26 @@ export class FlatMap {
   }
 
   /**
-   * The slot that has the key, or else the free one where it would go.
+   * 1 more than the position of a key's entry, or else 0.
    * @param {K} key
-   * @param {number} digest
    */
-  #find(key, digest) {
+  #find(key) {
+    const printed = takePrint(key);
+    const digest = (this.#sought = printed ? mix(mix(mix(SEED, print[0]), print[1]), print[2]) : this.digest(key));
     const slots = this.#slots;
     const mask = slots.length - 2;
-    let slot = digest & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] === digest && this.#holds(slots[slot + 1] - 1, key)) break;
+    for (let slot = digest & mask; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
+      const position = slots[slot + 1] - 1;
+      if (slots[slot] === digest && (printed ? this.#hasPrint(position) : this.#holds(position, key))) return position + 1;
     }
-    return slot;
+    return 0;
+  }
+
+  /** @param {number} position */
+  #hasPrint(position) {
+    const prints = this.#prints;
+    const at = 3 * (position >> 1);
+    return prints[at] === print[0] && prints[at + 1] === print[1] && prints[at + 2] === print[2] && this.#entries[position] !== undefined;
   }
 
   /**
@@ -84,9 +126,10 @@ export class FlatMap {
    * @returns {V | undefined}
    */
   get(key) {
-    const next = this.#slots[this.#find(key, this.digest(key)) + 1];
+    const next = this.#find(key);
     if (next === 0) return undefined;
     this.#recent = next - 1;
+    this.#recentKey = key;
     return this.#entries[next];
   }
 
@@ -100,7 +143,9 @@ export class FlatMap {
    * @param {V} value
    */
   set(key, value) {
-    if (this.size > 0 && this.#holds(this.#recent, key)) this.#entries[this.#recent + 1] = value;
+    // A tuple may have changed since it was sought.
+    const isRecent = typeof key === "object" ? this.size > 0 && this.#holds(this.#recent, key) : key === this.#recentKey;
+    if (isRecent) this.#entries[this.#recent + 1] = value;
     else this.#put(key, value);
     return this;
   }
@@ -110,21 +155,31 @@ export class FlatMap {
    * @param {V} value
    */
   #put(key, value) {
-    const digest = this.digest(key);
-    const slots = this.#slots;
-    const found = slots[this.#find(key, digest) + 1];
+    const found = this.#find(key);
     if (found !== 0) {
       this.#entries[found] = value;
       return;
     }
     // Taking over the slot of a removed entry keeps a key that comes and goes from making a long run.
+    const slots = this.#slots;
     const mask = slots.length - 2;
-    let slot = digest & mask;
+    let slot = this.#sought & mask;
     while (slots[slot + 1] !== 0 && this.#entries[slots[slot + 1] - 1] !== undefined) slot = (slot + 2) & mask;
-    slots[slot] = digest;
+    slots[slot] = this.#sought;
+    if (typeof key === "string") this.#keepPrint(3 * (this.#entries.length >> 1));
     slots[slot + 1] = this.#entries.push(typeof key === "string" ? detached(key) : key, value) - 1;
     this.size++;
     if (2 * this.#entries.length > slots.length) this.#rebuild();
+  }
+
+  /** @param {number} at */
+  #keepPrint(at) {
+    if (at === this.#prints.length) {
+      const prints = new Int32Array(2 * at + 3);
+      prints.set(this.#prints);
+      this.#prints = prints;
+    }
+    this.#prints.set(print, at);
   }
 
   /** Drops what was removed, and leaves at most a third of the slots taken. */
@@ -133,7 +188,9 @@ export class FlatMap {
     const moved = new Int32Array(oldEntries.length);
     const entries = [];
     for (let i = 0; i < oldEntries.length; i += 2) {
-      if (oldEntries[i] !== undefined) moved[i + 1] = entries.push(oldEntries[i], oldEntries[i + 1]) - 1;
+      if (oldEntries[i] === undefined) continue;
+      if (entries.length < i) this.#prints.copyWithin(1.5 * entries.length, 1.5 * i, 1.5 * i + 3);
+      moved[i + 1] = entries.push(oldEntries[i], oldEntries[i + 1]) - 1;
     }
     let count = FIRST_SLOTS;
     while (count < 3 * this.size) count *= 2;
@@ -150,12 +207,13 @@ export class FlatMap {
     this.#slots = slots;
     this.#entries = entries;
     this.#recent = 0;
+    this.#recentKey = undefined;
   }
 
   /** @param {K} key */
   delete(key) {
     if (!this.has(key)) return false;
-    this.#entries[this.#recent] = this.#entries[this.#recent + 1] = undefined;
+    this.#entries[this.#recent] = this.#entries[this.#recent + 1] = this.#recentKey = undefined;
     this.size--;
     return true;
   }
@@ -164,6 +222,7 @@ export class FlatMap {
     this.#slots = new Int32Array(2 * FIRST_SLOTS);
     this.#entries = [];
     this.size = this.#recent = 0;
+    this.#recentKey = undefined;
   }
 
   entries() {

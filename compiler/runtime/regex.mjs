@@ -123,9 +123,10 @@ export class Regex {
   groups(text) {
     const match = this.search(text);
     if (!match) return [];
-    const groups = match.slice();
-    for (let i = 1; i < groups.length; i++) groups[i] ??= "";
-    return /** @type {string[]} */ (groups);
+    /** @type {string[]} */
+    const groups = Array(match.length);
+    for (let i = 0; i < groups.length; i++) groups[i] = match[i] ?? "";
+    return groups;
   }
 }
 

@@ -3,7 +3,8 @@ import { outOfRange, SplError } from "./errors.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
 
-const BEYOND_ASCII = /[^\0-\x7f]/;
+/** Testing the whole is twice as quick as searching for an exception. */
+const ASCII = /^[\0-\x7f]*$/;
 /** Up to this length, converting in a loop is quicker than a call out of the engine. */
 const SHORT_TEXT = 512;
 
@@ -12,7 +13,7 @@ const SHORT_TEXT = 512;
  * @param {string} text
  */
 export function encode(text) {
-  return BEYOND_ASCII.test(text) ? (encodeShort(text) ?? fromBytes(new TextEncoder().encode(text))) : text;
+  return ASCII.test(text) ? text : (encodeShort(text) ?? fromBytes(new TextEncoder().encode(text)));
 }
 
 /** @param {string} text If it is long or has surrogates, there is no result. */
@@ -71,7 +72,7 @@ function decodeShort(s) {
  * @param {string} s
  */
 export function decode(s) {
-  return BEYOND_ASCII.test(s) ? (decodeShort(s) ?? new TextDecoder("utf-8", { ignoreBOM: true }).decode(toBytes(s))) : s;
+  return ASCII.test(s) ? s : (decodeShort(s) ?? new TextDecoder("utf-8", { ignoreBOM: true }).decode(toBytes(s)));
 }
 
 /** @param {Uint8Array | number[]} bytes */
@@ -178,13 +179,13 @@ function flipCase(s, first) {
 /** @param {string} s */
 export function lower(s) {
   if (s.length <= FEW_BYTES) return flipCase(s, 0x41);
-  return BEYOND_ASCII.test(s) ? s.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : s.toLowerCase();
+  return ASCII.test(s) ? s.toLowerCase() : s.replace(/[A-Z]+/g, (run) => run.toLowerCase());
 }
 
 /** @param {string} s */
 export function upper(s) {
   if (s.length <= FEW_BYTES) return flipCase(s, 0x61);
-  return BEYOND_ASCII.test(s) ? s.replace(/[a-z]+/g, (run) => run.toUpperCase()) : s.toUpperCase();
+  return ASCII.test(s) ? s.toUpperCase() : s.replace(/[a-z]+/g, (run) => run.toUpperCase());
 }
 
 /**

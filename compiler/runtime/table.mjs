@@ -145,23 +145,30 @@ function bucketsOf({ size, buckets = FIRST_BUCKETS }) {
 export function entries(table, hashOf) {
   const inserted = [...table.entries()];
   if (inserted.length < 2 || "slots" in table) return inserted;
-  const hashes = inserted.map(([key]) => hashOf(key));
-  /** @type {number[]} */
-  let order = [];
-  for (let count = table.buckets ?? FIRST_BUCKETS; order.length < inserted.length; count = grown(count)) {
+  return arranged(inserted, inserted.map(([key]) => hashOf(key)), table.buckets);
+}
+
+/**
+ * Puts things in the order of a table into which they were inserted.
+ * @template T
+ * @param {T[]} inserted
+ * @param {Hash[]} hashes
+ */
+export function arranged(inserted, hashes, buckets = FIRST_BUCKETS) {
+  const order = new Int32Array(inserted.length);
+  const behind = new Int32Array(inserted.length);
+  for (let count = buckets, size = 0; size < order.length; count = grown(count)) {
     // Growing re-inserts the entries in the old order. Each insertion goes to the front of its bucket.
-    while (order.length < Math.min(count, inserted.length)) order.push(order.length);
+    for (; size < Math.min(count, order.length); size++) order[size] = size;
     const fronts = new Int32Array(count).fill(-1);
-    const behind = new Int32Array(order.length);
-    for (const i of order) {
-      const place = bucket(hashes[i], count);
-      behind[i] = fronts[place];
-      fronts[place] = i;
+    for (let i = 0; i < size; i++) {
+      const place = bucket(hashes[order[i]], count);
+      behind[order[i]] = fronts[place];
+      fronts[place] = order[i];
     }
-    order = [];
-    for (const front of fronts) for (let i = front; i >= 0; i = behind[i]) order.push(i);
+    for (let place = 0, next = 0; place < count; place++) for (let i = fronts[place]; i >= 0; i = behind[i]) order[next++] = i;
   }
-  return order.map((i) => inserted[i]);
+  return inserted.map((_, i) => inserted[order[i]]);
 }
 
 /**

@@ -33,6 +33,7 @@ test("a FlatMap acts as a Map", () => {
   /** @type {[(key: any) => number, () => unknown][]} */
   const kinds = [
     [digestString, () => drawn("ab\0", 5)],
+    [digestString, () => "\x01\xff\0".repeat(4).slice(below(12)) + drawn("\0\x01\u0100", 3)],
     [digestInteger, () => (below(2) ? below(200) - 100 : 2n ** 63n + BigInt(below(200)))],
     [() => 7, () => below(40)],
   ];
