@@ -14,7 +14,8 @@ func (b *Body) Stmts(stmts []*code.Stmt) {
 			b.Pos = stmt.Pos
 		}
 		b.Comment(stmt.Comments...)
-		if rest := stmts[i+1:]; !(stmt.Kind == code.If && b.shareLookup(stmt, rest) || b.gatherKeys(stmt, rest)) {
+		rest := stmts[i+1:]
+		if written := stmt.Kind == code.If && b.shareLookup(stmt, rest) || b.gatherKeys(stmt, rest); !written {
 			b.stmt(stmt)
 		}
 	}
