@@ -22,9 +22,9 @@ function createReadings(app) {
   const allFile = new fileReading.InputFile(app);
   function parseReading(input) {
     return {
-      sensor: input.stringField() ? input.string() : "",
-      millis: input.field() ? input.int64() : 0,
-      celsius: input.field() ? input.float64() : 0,
+      sensor: input.rstringField(""),
+      millis: input.int64Field(0),
+      celsius: input.float64Field(0),
     };
   }
   function* readAll() {
