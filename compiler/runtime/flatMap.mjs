@@ -3,6 +3,7 @@
 // A native Map leaves the compiled code to hash a new string or a BigInt, visits every key in a
 // chain, and needs a tuple turned into a string. Here a digest, which is any int32 that equal keys
 // share, leads to a slot in one typed array. It acts as a Map does, and so keeps the order of insertion.
+import { halvesOf } from "./int64.mjs";
 import { detached } from "./slicing.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
@@ -12,7 +13,6 @@ const FIRST_SLOTS = 16;
 const PRINTED_BYTES = 11;
 /** Input cannot be made to collide without knowing this. No result depends on it. */
 const SEED = (Math.random() * 2 ** 32) | 0;
-const word = new DataView(new ArrayBuffer(8));
 
 /**
  * @param {number} digest
@@ -32,8 +32,8 @@ export function digestString(s, digest = SEED) {
 /** @param {Int64} n */
 export function digestInteger(n, digest = SEED) {
   if (typeof n === "number") return mix(mix(digest, n), n / 2 ** 32);
-  word.setBigInt64(0, n);
-  return mix(mix(digest, word.getInt32(4)), word.getInt32(0));
+  const halves = halvesOf(n);
+  return mix(mix(digest, halves[0]), halves[1]);
 }
 
 /** The print of the key being sought: three words that spell a short string, and are 0 for any other key. */

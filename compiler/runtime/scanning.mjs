@@ -1,7 +1,7 @@
 // Reads values in their text forms, for casts from strings and for files.
 import { SplError } from "./errors.mjs";
 import { POWERS_OF_TEN, toFloat32 } from "./float.mjs";
-import { fromBigInt, unsigned } from "./int64.mjs";
+import { fromBigInt, nearest, unsigned } from "./int64.mjs";
 import { decode, encode, ESCAPE_LETTERS, ESCAPED, quote } from "./rstring.mjs";
 import { slice } from "./slicing.mjs";
 
@@ -9,7 +9,6 @@ const [QUOTE, APOSTROPHE, PLUS, MINUS, POINT, ZERO, BACKSLASH, UNDERSCORE] = Arr
 
 /** A number that is near one below this is an int64. */
 export const SURELY_INT64 = 9.2e18;
-const wideBits = new DataView(new ArrayBuffer(8));
 
 /** Text that is not what the type calls for. Whoever asked for the value says where it was. */
 export class Mismatch extends Error {}
@@ -97,10 +96,7 @@ export class Scanner {
     const { bytes, pos: end } = this;
     let last = 0;
     for (let pos = end - 6; pos < end; pos++) last = last * 10 + (bytes[pos] ^ ZERO);
-    const low = (Math.imul(Math.round((near - last) / 1e6), 1e6) + last) | 0;
-    wideBits.setInt32(0, Math.round((near - (low >>> 0)) / 2 ** 32));
-    wideBits.setInt32(4, low);
-    return wideBits.getBigInt64(0);
+    return nearest(near, (Math.imul((near - last) / 1e6 + 0.5, 1e6) + last) | 0);
   }
 
   int8() {
