@@ -117,16 +117,15 @@ export class Regex {
   }
 
   /**
-   * The match and then its groups, with "" for any that took no part.
+   * The match and then its groups, with "" for any that took no part. The array has a match's other properties too,
+   * which does no harm in a list of rstrings, since users only ever get a decoded copy.
    * @param {string} text
    */
   groups(text) {
     const match = this.search(text);
     if (!match) return [];
-    /** @type {string[]} */
-    const groups = Array(match.length);
-    for (let i = 0; i < groups.length; i++) groups[i] = match[i] ?? "";
-    return groups;
+    for (let i = 1; i < match.length; i++) match[i] ??= "";
+    return /** @type {string[]} */ (match);
   }
 }
 

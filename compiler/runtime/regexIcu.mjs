@@ -33,7 +33,7 @@ function regexFor(s, pattern) {
  * @param {string} pattern
  */
 export function match(s, pattern) {
-  return regexFor(s, pattern).groups(s);
+  return regexFor(s, pattern).groups(s).slice();
 }
 
 /**

@@ -23,7 +23,7 @@ export function match(s, pattern) {
  * @param {string} pattern
  */
 export function matchWide(s, pattern) {
-  return onCharacters(pattern).groups(s);
+  return onCharacters(pattern).groups(s).slice();
 }
 
 /**

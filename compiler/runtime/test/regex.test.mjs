@@ -106,5 +106,5 @@ test("POSIX replacement keeps stray bytes, and what follows a NUL", () => {
 
 test("a long text does not exhaust the stack", () => {
   const text = "ab".repeat(20_000);
-  assert.deepEqual(perl.match(text, "(?:(a)|b)+"), [text, "a"]);
+  assert.deepEqual([...perl.match(text, "(?:(a)|b)+")], [text, "a"]);
 });
