@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spl2js/spl2js/compiler/runtime"
 	"github.com/spl2js/spl2js/pipes/builtin"
 	"github.com/spl2js/spl2js/pipes/schema"
 )
@@ -148,7 +149,7 @@ func requireConverts(t *testing.T, statements []string) {
 	members := regexp.MustCompile(`\b(decimal|complex)\.\w+\.(\w+)`).FindAllStringSubmatch(readFile(t, path), -1)
 	definitions := map[string]string{}
 	for _, module := range []string{"decimal", "complex"} {
-		text := readFile(t, "../../compiler/runtime", module+".mjs")
+		text := readFile(t, "../../compiler/runtime", runtime.Find(module).Path)
 		definitions[module] = text[strings.Index(text, "\n  return {\n"):]
 	}
 	slices.SortFunc(members, slices.Compare)

@@ -57,7 +57,7 @@ func TestCallableScaffold(t *testing.T) {
 	spl2js("build", folder, "--source-root", folder, "-o", out).requireStatus(t, 0)
 	requireContains(t, readFile(t, out, "bindings.mjs"), "from App.java:49 in trades.App.main (map)", "   36 |     static String vwap(",
 		"@param {Array<any>} window trades.App$Trade", "\nfunction trades$Vwap$Prix_moyen_pondéré(window, context)")
-	if exists(filepath.Join(out, "runtime", "spl2js_bridge")) {
+	if exists(filepath.Join(out, "runtime", "topology", "spl2js_bridge")) {
 		t.Error("the bridge is shipped without --python")
 	}
 	requireContains(t, node(filepath.Join(out, "Vwap.mjs")).requireStatus(t, 1).stderr, "cannot start without bindings for", "trades::Vwap.Parse")

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 )
 
-//go:embed spl2js_bridge/*.py
+//go:embed topology/spl2js_bridge/*.py
 var python embed.FS
 
 // Companions returns the files other than modules that must lie beside this one, by their paths.
@@ -14,7 +14,7 @@ func (m *Module) Companions() map[string][]byte {
 		return nil
 	}
 	companions := map[string][]byte{}
-	names, _ := fs.Glob(python, "*/*")
+	names, _ := fs.Glob(python, "*/*/*")
 	for _, name := range names {
 		companions[name], _ = python.ReadFile(name)
 	}

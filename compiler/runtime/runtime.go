@@ -4,32 +4,40 @@ package runtime
 import (
 	"embed"
 	"encoding/json"
+	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 )
 
-//go:embed *.mjs package.json
+//go:embed adapters/*.mjs app/*.mjs builtins/*.mjs formats/*.mjs json/*.mjs kafka/*.mjs links/*.mjs operators/*.mjs pipes/*.mjs
+//go:embed recovery/*.mjs regex/*.mjs targets/*.mjs threads/*.mjs time/*.mjs topology/*.mjs values/*.mjs xml/*.mjs package.json
 var files embed.FS
 
-// Modules returns the names of all modules, without their extension.
-var Modules = sync.OnceValue(func() []string {
-	var names []string
-	entries, _ := files.ReadDir(".")
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), ".mjs"); ok {
-			names = append(names, name)
-		}
+// paths says where each module lies. Its name is unique among all the folders.
+var paths = sync.OnceValue(func() map[string]string {
+	byName := map[string]string{}
+	found, _ := fs.Glob(files, "*/*.mjs")
+	for _, file := range found {
+		byName[NameOf(file)] = file
 	}
-	return slices.Clip(names)
+	return byName
 })
+
+// NameOf returns the name of the module at a path or a relative specifier.
+func NameOf(file string) string { return strings.TrimSuffix(path.Base(file), ".mjs") }
+
+// Modules returns the names of all modules.
+var Modules = sync.OnceValue(func() []string { return slices.Clip(slices.Sorted(maps.Keys(paths()))) })
 
 // Module is one file of the runtime.
 type Module struct {
-	Name, Text string
-	exports    map[string]bool
-	imports    []string
+	// Path is where it lies below the runtime's folder.
+	Name, Path, Text string
+	exports          map[string]bool
+	imports          []string
 }
 
 var modules sync.Map
@@ -39,11 +47,11 @@ func Find(name string) *Module {
 	if known, ok := modules.Load(name); ok {
 		return known.(*Module)
 	}
-	text, err := files.ReadFile(name + ".mjs")
+	text, err := files.ReadFile(paths()[name])
 	if err != nil {
 		return nil
 	}
-	m := &Module{Name: name, Text: string(text), exports: map[string]bool{}}
+	m := &Module{Name: name, Path: paths()[name], Text: string(text), exports: map[string]bool{}}
 	for line := range strings.Lines(m.Text) {
 		m.scan(line)
 	}
@@ -85,8 +93,8 @@ func Closure(names []string) ([]*Module, map[string]string) {
 		}
 		found[name] = Find(name)
 		for _, specifier := range found[name].imports {
-			if sibling, ok := strings.CutPrefix(specifier, "./"); ok {
-				visit(strings.TrimSuffix(sibling, ".mjs"))
+			if strings.HasPrefix(specifier, ".") {
+				visit(NameOf(specifier))
 			}
 			for dependency, version := range pinned() {
 				if specifier == dependency || strings.HasPrefix(specifier, dependency+"/") {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -58,13 +59,13 @@ var (
 
 func serveRuntime(build api.PluginBuild, packages string) {
 	const namespace = "spl2js"
-	build.OnResolve(api.OnResolveOptions{Filter: `^\./\w+\.mjs$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	build.OnResolve(api.OnResolveOptions{Filter: `^\.\.?/[\w/]+\.mjs$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		if strings.Contains(args.Importer, "node_modules") {
 			return api.OnResolveResult{}, nil
 		}
-		return api.OnResolveResult{Path: args.Path[len("./"):], Namespace: namespace}, nil
+		return api.OnResolveResult{Path: path.Base(args.Path), Namespace: namespace}, nil
 	})
 	build.OnLoad(api.OnLoadOptions{Filter: `.`, Namespace: namespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-		return api.OnLoadResult{Contents: &runtime.Find(strings.TrimSuffix(args.Path, ".mjs")).Text, ResolveDir: packages}, nil
+		return api.OnLoadResult{Contents: &runtime.Find(runtime.NameOf(args.Path)).Text, ResolveDir: packages}, nil
 	})
 }

@@ -111,7 +111,7 @@ func describe(graph *pipes.Graph, factory string, app *compiler.Application) js.
 
 func importRuntime(head *js.Writer, printed *js.Printed, file string) {
 	for _, module := range printed.Modules() {
-		head.Line("import * as $0 from $1", head.Module.RuntimeName(module), js.Quote(toRoot(file)+runtimeFolder+module+".mjs"))
+		head.Line("import * as $0 from $1", head.Module.RuntimeName(module), js.Quote(toRoot(file)+runtimeFolder+runtime.Find(module).Path))
 	}
 }
 

@@ -21,7 +21,7 @@ func Support(modules []string) map[string][]byte {
 		closure, files[runtimeFolder+"package.json"] = append(closure, links...), manifest(optional)
 	}
 	for _, module := range closure {
-		files[runtimeFolder+module.Name+".mjs"] = []byte(module.Text)
+		files[runtimeFolder+module.Path] = []byte(module.Text)
 		for name, text := range module.Companions() {
 			files[runtimeFolder+name] = text
 		}

@@ -1,8 +1,8 @@
 // market::Trades, converted from Trades.spl by spl2js.
-import * as int64 from "./runtime/int64.mjs";
-import * as integer from "./runtime/integer.mjs";
-import * as scanning from "./runtime/scanning.mjs";
-import * as standalone from "./runtime/standalone.mjs";
+import * as int64 from "./runtime/values/int64.mjs";
+import * as integer from "./runtime/values/integer.mjs";
+import * as scanning from "./runtime/values/scanning.mjs";
+import * as standalone from "./runtime/app/standalone.mjs";
 
 export const application = {
   name: "market::Trades",

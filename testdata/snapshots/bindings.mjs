@@ -1,9 +1,9 @@
 // Plant, converted from Plant.spl by spl2js.
-import * as bound from "./runtime/bound.mjs";
-import * as edge from "./runtime/edge.mjs";
-import * as float from "./runtime/float.mjs";
-import * as rstring from "./runtime/rstring.mjs";
-import * as standalone from "./runtime/standalone.mjs";
+import * as bound from "./runtime/app/bound.mjs";
+import * as edge from "./runtime/values/edge.mjs";
+import * as float from "./runtime/values/float.mjs";
+import * as rstring from "./runtime/values/rstring.mjs";
+import * as standalone from "./runtime/app/standalone.mjs";
 import * as bindings from "./bindings.mjs";
 
 export const application = {

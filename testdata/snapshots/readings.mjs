@@ -1,10 +1,10 @@
 // Readings, converted from Readings.spl by spl2js.
-import * as csv from "./runtime/csv.mjs";
-import * as fileReading from "./runtime/fileReading.mjs";
-import * as float from "./runtime/float.mjs";
-import * as scanning from "./runtime/scanning.mjs";
-import * as standalone from "./runtime/standalone.mjs";
-import * as windowing from "./runtime/windowing.mjs";
+import * as csv from "./runtime/formats/csv.mjs";
+import * as fileReading from "./runtime/adapters/fileReading.mjs";
+import * as float from "./runtime/values/float.mjs";
+import * as scanning from "./runtime/values/scanning.mjs";
+import * as standalone from "./runtime/app/standalone.mjs";
+import * as windowing from "./runtime/operators/windowing.mjs";
 
 export const application = {
   name: "Readings",

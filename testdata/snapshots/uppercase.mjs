@@ -1,10 +1,10 @@
 // Uppercase, converted from Uppercase.spl by spl2js.
-import * as hyperion from "./runtime/hyperion.mjs";
-import * as hyperionMessages from "./runtime/hyperionMessages.mjs";
-import * as optional from "./runtime/optional.mjs";
-import * as ports from "./runtime/ports.mjs";
-import * as rstring from "./runtime/rstring.mjs";
-import * as ustring from "./runtime/ustring.mjs";
+import * as hyperion from "./runtime/targets/hyperion.mjs";
+import * as hyperionMessages from "./runtime/targets/hyperionMessages.mjs";
+import * as optional from "./runtime/values/optional.mjs";
+import * as ports from "./runtime/targets/ports.mjs";
+import * as rstring from "./runtime/values/rstring.mjs";
+import * as ustring from "./runtime/values/ustring.mjs";
 
 export const application = { name: "Uppercase", create: createUppercase };
 

@@ -1,13 +1,13 @@
 // Words, converted from Words.spl by spl2js.
-import * as fileReading from "./runtime/fileReading.mjs";
-import * as hashing from "./runtime/hashing.mjs";
-import * as integer from "./runtime/integer.mjs";
-import * as linesRuntime from "./runtime/lines.mjs";
-import * as rstring from "./runtime/rstring.mjs";
-import * as scanning from "./runtime/scanning.mjs";
-import * as standalone from "./runtime/standalone.mjs";
-import * as table from "./runtime/table.mjs";
-import * as threading from "./runtime/threading.mjs";
+import * as fileReading from "./runtime/adapters/fileReading.mjs";
+import * as hashing from "./runtime/values/hashing.mjs";
+import * as integer from "./runtime/values/integer.mjs";
+import * as linesRuntime from "./runtime/formats/lines.mjs";
+import * as rstring from "./runtime/values/rstring.mjs";
+import * as scanning from "./runtime/values/scanning.mjs";
+import * as standalone from "./runtime/app/standalone.mjs";
+import * as table from "./runtime/values/table.mjs";
+import * as threading from "./runtime/threads/threading.mjs";
 
 export const application = {
   name: "Words",

@@ -4,17 +4,17 @@ import { appendFileSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync,
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Binding } from "../bound.mjs";
-import { FolderLock } from "../checkpointLock.mjs";
-import { Recovery } from "../checkpoints.mjs";
-import { ofInteger } from "../hashing.mjs";
-import { createClock } from "../nodeClock.mjs";
-import { createHost } from "../nodeHost.mjs";
-import { hold } from "../callables.mjs";
-import { Packer } from "../packing.mjs";
-import { fromJs, toJs } from "../pyValues.mjs";
-import { Application } from "../running.mjs";
-import * as table from "../table.mjs";
+import { Binding } from "../app/bound.mjs";
+import { FolderLock } from "../recovery/checkpointLock.mjs";
+import { Recovery } from "../recovery/checkpoints.mjs";
+import { ofInteger } from "../values/hashing.mjs";
+import { createClock } from "../app/nodeClock.mjs";
+import { createHost } from "../app/nodeHost.mjs";
+import { hold } from "../topology/callables.mjs";
+import { Packer } from "../recovery/packing.mjs";
+import { fromJs, toJs } from "../topology/pyValues.mjs";
+import { Application } from "../app/running.mjs";
+import * as table from "../values/table.mjs";
 
 const FIXTURE = new URL("../../../testdata/recovery/format1", import.meta.url);
 const keyOf = (list) => list.join();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import * as decimal from "../decimal.mjs";
+import * as decimal from "../values/decimal.mjs";
 
 // Recorded from decNumber++, which IBM's runtime uses: width, operation, operands, text and bits.
 const recorded = `

@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { gunzipSync, gzipSync, inflateSync } from "node:zlib";
-import { BinaryReader } from "../binary.mjs";
-import { BlobOutput } from "../blobWriting.mjs";
-import { BlobDecompressor, compressing } from "../compression.mjs";
-import { CsvReader } from "../csv.mjs";
-import { text as floatText } from "../float.mjs";
-import { LineReader, TxtReader } from "../lines.mjs";
+import { BinaryReader } from "../formats/binary.mjs";
+import { BlobOutput } from "../formats/blobWriting.mjs";
+import { BlobDecompressor, compressing } from "../formats/compression.mjs";
+import { CsvReader } from "../formats/csv.mjs";
+import { text as floatText } from "../values/float.mjs";
+import { LineReader, TxtReader } from "../formats/lines.mjs";
 
 const app = { host: { log() {} } };
 const csv = (options) => new CsvReader(app, { attributes: ["id", "name", "score"], ...options });

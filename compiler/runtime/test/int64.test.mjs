@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import * as int64 from "../int64.mjs";
+import * as int64 from "../values/int64.mjs";
 
 const edges = [0n, 1n, 2n, 7n, 2n ** 31n, 2n ** 32n + 5n, 94906267n, 2n ** 53n - 1n, 2n ** 53n, 2n ** 62n + 3n, 2n ** 63n - 1n];
 const values = [...edges, ...edges.map((n) => -n), -(2n ** 63n)];

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { parse } from "../jsonQuery.mjs";
-import { JsonScanner } from "../jsonScanning.mjs";
-import * as javaJson from "../javaJson.mjs";
-import * as rapidJson from "../rapidJson.mjs";
+import { parse } from "../json/jsonQuery.mjs";
+import { JsonScanner } from "../json/jsonScanning.mjs";
+import * as javaJson from "../json/javaJson.mjs";
+import * as rapidJson from "../json/rapidJson.mjs";
 
 test("floats have the digits that RapidJSON writes", () => {
   const texts = ["431.70001220703127", "7.1466634000000008", "3.2061399140770515e24", "9.529129647979953e-12", "42.42", "-100.0", "0.000001", "5e-324"];

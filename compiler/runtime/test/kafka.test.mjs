@@ -5,12 +5,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { constants, gunzipSync } from "node:zlib";
-import { compressing } from "../compression.mjs";
-import { inWindow, passage, passed, store } from "../holding.mjs";
-import { clientOptions } from "../kafkaConnection.mjs";
-import { sift } from "../kafkaFetching.mjs";
-import { load } from "../kafkaProperties.mjs";
-import { FORMATS } from "../kafkaValues.mjs";
+import { compressing } from "../formats/compression.mjs";
+import { inWindow, passage, passed, store } from "../app/holding.mjs";
+import { clientOptions } from "../kafka/kafkaConnection.mjs";
+import { sift } from "../kafka/kafkaFetching.mjs";
+import { load } from "../kafka/kafkaProperties.mjs";
+import { FORMATS } from "../kafka/kafkaValues.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "kafka"));
 after(() => rmSync(folder, { recursive: true }));

@@ -1,10 +1,10 @@
 // The numbers here were recorded from the same steps in C++, with libstdc++ and glibc.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ofInteger } from "../hashing.mjs";
-import * as random from "../random.mjs";
-import { introsort, select } from "../sorting.mjs";
-import * as table from "../table.mjs";
+import { ofInteger } from "../values/hashing.mjs";
+import * as random from "../builtins/random.mjs";
+import { introsort, select } from "../builtins/sorting.mjs";
+import * as table from "../values/table.mjs";
 
 const dice = (state) => (n) => (state = (state * 48271) % 2147483647) % n;
 const digest = (values) => values.reduce((sum, value) => (Math.imul(sum, 31) + value) | 0, 0);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { dumps, loads, repr } from "../pyText.mjs";
-import { fromJs, toJs } from "../pyValues.mjs";
+import { dumps, loads, repr } from "../topology/pyText.mjs";
+import { fromJs, toJs } from "../topology/pyValues.mjs";
 
 test("values print as Python prints them", () => {
   const values = [new Number(18), 1e16, 1e-5, -0.5, NaN, 2n ** 70n, null, true, "it's\n\u200b", Object.freeze([1]), new Set(), new Map([[1, Uint8Array.of(255, 92)]])];

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import * as icu from "../regexIcu.mjs";
-import * as perl from "../regexPerl.mjs";
-import * as posix from "../regexPosix.mjs";
-import { decode, encode } from "../rstring.mjs";
+import * as icu from "../regex/regexIcu.mjs";
+import * as perl from "../regex/regexPerl.mjs";
+import * as posix from "../regex/regexPosix.mjs";
+import { decode, encode } from "../values/rstring.mjs";
 
 const INVALID = /is not valid at offset/;
 

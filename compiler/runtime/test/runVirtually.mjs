@@ -6,5 +6,5 @@ import { createVirtualClock } from "./virtualClock.mjs";
 const [folder, file, ...args] = process.argv.slice(2);
 const url = pathToFileURL(join(folder, file)).href;
 const { application } = await import(url);
-const { launch } = await import(pathToFileURL(join(folder, "runtime/standalone.mjs")).href);
+const { launch } = await import(pathToFileURL(join(folder, "runtime/app/standalone.mjs")).href);
 await launch(url, application, args, createVirtualClock());

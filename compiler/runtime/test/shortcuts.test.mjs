@@ -1,18 +1,18 @@
 // Each quick path, on seeded random input, against the general code or the platform.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CsvReader } from "../csv.mjs";
-import { decimal32, decimal64 } from "../decimal.mjs";
-import { digestInteger, digestString, FlatMap } from "../flatMap.mjs";
-import { text as floatText } from "../float.mjs";
-import { fromBigInt } from "../int64.mjs";
-import * as integer from "../integer.mjs";
-import * as rstring from "../rstring.mjs";
-import * as scanning from "../scanning.mjs";
-import { nextSlice, slice } from "../slicing.mjs";
-import * as wideFields from "../wideFields.mjs";
-import { Output } from "../writing.mjs";
-import { newState, Parser } from "../xmlParse.mjs";
+import { CsvReader } from "../formats/csv.mjs";
+import { decimal32, decimal64 } from "../values/decimal.mjs";
+import { digestInteger, digestString, FlatMap } from "../values/flatMap.mjs";
+import { text as floatText } from "../values/float.mjs";
+import { fromBigInt } from "../values/int64.mjs";
+import * as integer from "../values/integer.mjs";
+import * as rstring from "../values/rstring.mjs";
+import * as scanning from "../values/scanning.mjs";
+import { nextSlice, slice } from "../formats/slicing.mjs";
+import * as wideFields from "../formats/wideFields.mjs";
+import { Output } from "../formats/writing.mjs";
+import { newState, Parser } from "../xml/xmlParse.mjs";
 
 let seed = 1;
 /** @param {number} n */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { instantOf, named } from "../timeZone.mjs";
+import { instantOf, named } from "../time/timeZone.mjs";
 
 /** A TZif file in which summer time begins at the second 1000 and ends at 90000000, and a rule follows. */
 function zoneFile() {

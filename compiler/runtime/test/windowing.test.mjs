@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { addToColumns, byElement } from "../aggregating.mjs";
-import * as panes from "../panes.mjs";
-import * as watermarks from "../watermarks.mjs";
-import * as windowing from "../windowing.mjs";
+import { addToColumns, byElement } from "../operators/aggregating.mjs";
+import * as panes from "../operators/panes.mjs";
+import * as watermarks from "../operators/watermarks.mjs";
+import * as windowing from "../operators/windowing.mjs";
 
 /** @param {number} seed */
 function random(seed) {

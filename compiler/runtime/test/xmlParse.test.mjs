@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { newState, Parser } from "../xmlParse.mjs";
+import { newState, Parser } from "../xml/xmlParse.mjs";
 
 const RULES = [{ path: "/r/v", create: () => ({ k: "", text: "" }), attributes: { k: { path: "@k" }, text: { path: "text()" } } }];
 

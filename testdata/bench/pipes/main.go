@@ -50,8 +50,8 @@ func main() {
 	files := target.Support(output.Modules)
 	maps.Copy(files, output.Files)
 	files["graph.json"] = []byte(text)
-	check(os.Mkdir(filepath.Join(folder, "runtime"), 0o777))
 	for name, content := range files {
+		check(os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o777))
 		check(os.WriteFile(filepath.Join(folder, name), content, 0o666))
 	}
 	fmt.Print(node("mapping.mjs", folder))
