@@ -17,9 +17,9 @@ func (c *Codec) FlatMap(t *schema.Type) (js.Expr, bool) {
 	if t.Kind != schema.Map || t.Bound > 0 || !hasDigest(t.Key) || t.Key.IsIntegral() && !isWide(t.Key) || t.Key.Kind == schema.Enum {
 		return js.Expr{}, false
 	}
-	args := []js.Expr{c.Func("digest", t.Key), c.Func("equal", t.Key)}
-	if !IsOwnKey(t.Key) {
-		args = append(args, c.Func("key", t.Key))
+	var args []js.Expr
+	if t.Key.Kind == schema.Tuple {
+		args = []js.Expr{c.Func("digest", t.Key), c.Func("equal", t.Key), c.Func("key", t.Key)}
 	}
 	return js.F("new @flatMap.FlatMap($0)", args), true
 }

@@ -156,6 +156,11 @@ func (a *aggregate) distinct(name string, call *code.Expr) result {
 			return js.F("@table.entries($0, $1).map((entry) => entry[1])", t.at(cell), c.Func("hash", e.Type))
 		}
 	}
+	if call.Name == "CountDistinct" && e.Type.IsString() {
+		cell := a.collection(name, js.F("@distinctStrings.create()"))
+		a.step(func(t *tally) { t.Line("@distinctStrings.add($0, $1)", t.at(cell), t.value(e)) })
+		return func(t *tally) js.Expr { return js.F("@distinctStrings.count($0)", t.at(cell)) }
+	}
 	set := schema.SetOf(e.Type)
 	cell := a.shared("distinct", e, func() string {
 		cell := a.collection(name, c.Collection(set, nil))

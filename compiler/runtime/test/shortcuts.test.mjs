@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CsvReader } from "../formats/csv.mjs";
 import { decimal32, decimal64 } from "../values/decimal.mjs";
-import { digestInteger, digestString, FlatMap } from "../values/flatMap.mjs";
+import * as distinctStrings from "../operators/distinctStrings.mjs";
+import { FlatMap } from "../values/flatMap.mjs";
 import { text as floatText } from "../values/float.mjs";
 import { fromBigInt } from "../values/int64.mjs";
 import * as integer from "../values/integer.mjs";
@@ -30,23 +31,38 @@ function outcome(compute) {
 }
 
 test("a FlatMap acts as a Map", () => {
-  /** @type {[(key: any) => number, () => unknown][]} */
+  const pairs = Array.from({ length: 40 }, (_, i) => ({ a: i >> 2, b: i & 3 }));
+  /** @type {[() => unknown, ...unknown[]][]} */
   const kinds = [
-    [digestString, () => drawn("ab\0", 5)],
-    [digestString, () => "\x01\xff\0".repeat(4).slice(below(12)) + drawn("\0\x01\u0100", 3)],
-    [digestInteger, () => (below(2) ? below(200) - 100 : 2n ** 63n + BigInt(below(200)))],
-    [() => 7, () => below(40)],
+    [() => drawn("ab\0", 5)],
+    [() => "\x01\xff\0".repeat(4).slice(below(12)) + drawn("\0\x01\u0100", 3)],
+    [() => fromBigInt(BigInt(below(9) - 4) * 2n ** [0n, 31n, 32n, 51n, 52n, 60n][below(6)] + BigInt(below(5) - 2))],
+    [() => (below(2) ? below(200) : 2n ** 64n - 1n - BigInt(below(200)))],
+    [() => pairs[below(40)], (pair) => pair.b, (x, y) => x.a === y.a && x.b === y.b],
   ];
-  for (const [digest, draw] of kinds) {
-    const [flat, map] = [new FlatMap(digest, (a, b) => a === b), new Map()];
+  for (const [draw, ...functions] of kinds) {
+    const [flat, map] = [new FlatMap(...functions), new Map()];
     for (let i = 0; i < 5000; i++) {
       const [key, action] = [draw(), below(1000)];
+      if (below(2)) assert.equal(flat.has(key), map.has(key));
       if (action < 450) for (const each of [flat, map]) each.set(key, i);
       else if (action < 700) assert.equal(flat.delete(key), map.delete(key));
       else if (action < 999) assert.equal(flat.get(key), map.get(key));
       else for (const each of [flat, map]) each.clear();
       assert.equal(flat.size, map.size);
       if (i % 100 === 0) assert.deepEqual(flat.entries(), [...map]);
+    }
+  }
+});
+
+test("strings are counted as a Set counts them, however many there are", () => {
+  for (let i = 0; i < 60; i++) {
+    const [seen, set] = [distinctStrings.create(), new Set()];
+    for (let n = 0; n < 300; n++) {
+      assert.equal(distinctStrings.count(seen), set.size);
+      const s = drawn("ab\0\u0100", i % 12);
+      distinctStrings.add(seen, s);
+      set.add(s);
     }
   }
 });
@@ -168,6 +184,7 @@ test("UTF-8 is converted and quoted as the general code does it", () => {
 
 test("plain XML gives what the full parser gives", () => {
   const pieces = ["<a>x</a>", '<a k="1>"/>', '<a k="1" k="2"/>', "<a k='3'>&lt;&#65;</a>", "<a>]]></a>", "<!--<a>-->", "<a>p&amp;\n<b />q</a>", "<a>\r\n</a>", " ", "<b><a>y</a></b>"];
+  const odd = ['<a k="1"j="2"/>', '<a\n j="2"\tk="&quot;" >&apos;&gt;&quot;</a >', "<a>&amp</a>", "<é><a>é</a></é>", "<a></ab>", "< a/>", "<a / >", "<a k/>", "<1/>", '<a k = "4"/>'];
   /** @type {(input: string, encoding: string) => unknown} */
   const events = (input, encoding) => {
     const attributes = { texts: { path: "a/text()", list: Infinity }, keys: { path: "a/@k", list: Infinity } };
@@ -178,8 +195,8 @@ test("plain XML gives what the full parser gives", () => {
     return all;
   };
   for (let i = 0; i < 200; i++) {
-    const input = `<r>${drawn(i % 2 ? pieces : pieces.filter((piece) => !/]|"2"/.test(piece)), 60)}</r>`.repeat(2);
+    const input = `<r>${drawn([pieces, pieces.filter((piece) => !/]|"2"/.test(piece)), [...pieces, odd[i % odd.length]]][i % 3], 60)}</r>`.repeat(2);
     // Only UTF-8 takes the quick path.
-    assert.deepEqual(events(input, "utf-8"), events(input, "latin1"));
+    assert.deepEqual(events(rstring.encode(input), "utf-8"), events(input, "latin1"));
   }
 });
