@@ -105,7 +105,7 @@ func runNode(args []string, c console) error {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
 	if err := node.Start(); err != nil {
-		return fmt.Errorf("running an application needs Node 20.15 or later: %w", err)
+		return fmt.Errorf("running an application needs Node 20.16 or later: %w", err)
 	}
 	done := make(chan error)
 	go func() { done <- node.Wait() }()

@@ -62,6 +62,9 @@ func library(graph *pipes.Graph, file string, options Options, diags *diag.List)
 	return output
 }
 
+// nodeMarks are how a module of the runtime takes one of Node's, or opens a file.
+var nodeMarks = []string{`} from "node:`, `= process.getBuiltinModule(`, "app.host.open"}
+
 // needsNode reports whether an application opens a file, or uses a module that only Node can load.
 func needsNode(app *compiler.Application) bool {
 	w := app.Module.NewWriter()
@@ -70,7 +73,7 @@ func needsNode(app *compiler.Application) bool {
 	printed := w.Print()
 	closure, _ := runtime.Closure(slices.DeleteFunc(printed.Modules(), func(name string) bool { return runtime.Find(name) == nil }))
 	return strings.Contains(printed.Text, "= app.openOutput(") || slices.ContainsFunc(closure, func(module *runtime.Module) bool {
-		return strings.Contains(module.Text, `} from "node:`) || strings.Contains(module.Text, "app.host.open")
+		return slices.ContainsFunc(nodeMarks, func(mark string) bool { return strings.Contains(module.Text, mark) })
 	})
 }
 

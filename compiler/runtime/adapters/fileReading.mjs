@@ -1,10 +1,11 @@
 // The files of a FileSource, one at a time.
-import { statSync, unlinkSync } from "node:fs";
 import { absolute, attempt, directory, errnoOf, move, native } from "../builtins/paths.mjs";
 import { decode } from "../values/rstring.mjs";
 
 /** @import { Application, ByteSource } from "../app/running.mjs" */
 /** @import { Waiting } from "../app/scheduler.mjs" */
+
+const { statSync, unlinkSync } = process.getBuiltinModule("node:fs");
 
 /** How often a hot file is looked at, in seconds. */
 const HOT_PERIOD = 0.2;

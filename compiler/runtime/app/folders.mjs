@@ -1,8 +1,9 @@
 // The folders that travel with an application. They are named relative to its module, so that the output can be moved.
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { encode } from "../values/rstring.mjs";
+
+const { existsSync } = process.getBuiltinModule("node:fs");
+const { resolve } = process.getBuiltinModule("node:path");
+const { fileURLToPath } = process.getBuiltinModule("node:url");
 
 /**
  * @param {string} module The URL of the application's module.

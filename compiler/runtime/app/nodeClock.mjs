@@ -7,12 +7,17 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 /** How far, in milliseconds, the fine clock may stray from the system's before it is set again. */
 const MOST_DRIFT = 2;
 
-/** @returns {Clock} */
-export function createClock() {
-  let origin = performance.timeOrigin;
+/**
+ * @param {() => number} now Node loads `performance` only when it is first used, and has a clock that needs no loading.
+ * @returns {Clock}
+ */
+export function createClock(now = () => performance.now() / 1000) {
+  /** @type {number} */
+  let origin;
   return {
-    now: () => performance.now() / 1000,
+    now,
     wall() {
+      origin ??= performance.timeOrigin;
       // Date follows the system's clock when that is set, but counts only whole milliseconds.
       const elapsed = performance.now();
       if (Math.abs(Date.now() - origin - elapsed) > MOST_DRIFT) origin = Date.now() - elapsed;

@@ -1,6 +1,4 @@
 // The files and standard streams of the Host for Node.
-import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync, writeSync } from "node:fs";
-import { resolve } from "node:path";
 import { uncatchable } from "./errors.mjs";
 import { absolute, attempt, refusal } from "../builtins/paths.mjs";
 import { decode } from "../values/rstring.mjs";
@@ -8,6 +6,9 @@ import { decode } from "../values/rstring.mjs";
 /** @import { Readable } from "node:stream" */
 /** @import { ByteSource, Io } from "./running.mjs" */
 /** @import { ByteSink } from "../formats/writing.mjs" */
+
+const { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync, writeSync } = process.getBuiltinModule("node:fs");
+const { resolve } = process.getBuiltinModule("node:path");
 
 /**
  * @param {string} dataDirectory

@@ -1,8 +1,4 @@
 // The command line of a generated application.
-import { existsSync, realpathSync } from "node:fs";
-import { basename, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { parseArgs } from "node:util";
 import { dataDirectory } from "./folders.mjs";
 import { createClock } from "./nodeClock.mjs";
 import { createHost } from "./nodeHost.mjs";
@@ -10,6 +6,12 @@ import { Application, submissionNames } from "./running.mjs";
 
 /** @import { Definition } from "./running.mjs" */
 /** @import { Clock } from "./scheduler.mjs" */
+
+// An import of one of Node's modules loads all its parts. The modules that most applications use avoid that, to start sooner.
+const { existsSync, realpathSync } = process.getBuiltinModule("node:fs");
+const { basename, resolve } = process.getBuiltinModule("node:path");
+const { fileURLToPath, pathToFileURL } = process.getBuiltinModule("node:url");
+const { parseArgs } = process.getBuiltinModule("node:util");
 
 /** The levels, each at the number by which IBM's standalone takes it. */
 const LOG_LEVELS = /** @type {const} */ (["error", "warn", "info"]);
@@ -38,7 +40,7 @@ const loaded = new WeakSet();
  */
 export async function main(url, definition) {
   loaded.add(definition);
-  if (isEntryPoint(url)) await launch(url, definition, process.argv.slice(2), createClock());
+  if (isEntryPoint(url)) await launch(url, definition, process.argv.slice(2), createClock(process.uptime));
 }
 
 /** @param {string} url */

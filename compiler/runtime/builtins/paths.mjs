@@ -1,10 +1,10 @@
 // Paths as SPL holds them, which is as rstrings, and what the system says when it refuses one.
-import { Buffer } from "node:buffer";
-import { copyFileSync, mkdirSync, renameSync, statSync, unlinkSync } from "node:fs";
-import { basename, isAbsolute } from "node:path";
-import { getSystemErrorMap } from "node:util";
 import { SplError } from "../app/errors.mjs";
 import { decode, encode } from "../values/rstring.mjs";
+
+const { copyFileSync, mkdirSync, renameSync, statSync, unlinkSync } = process.getBuiltinModule("node:fs");
+const { basename, isAbsolute } = process.getBuiltinModule("node:path");
+const { getSystemErrorMap } = process.getBuiltinModule("node:util");
 
 /**
  * Joins without tidying, since programs can see the result.

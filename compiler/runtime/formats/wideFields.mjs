@@ -7,7 +7,8 @@ import { detached } from "./slicing.mjs";
 const [QUOTE, BACKSLASH] = Array.from('"\\', (c) => c.charCodeAt(0));
 /** How many UTF-16 code units each byte of UTF-8 begins. */
 const UNITS = Uint8Array.from({ length: 256 }, (_, byte) => (byte >> 6 === 2 ? 0 : byte >= 0xf0 ? 2 : 1));
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+/** It decodes ten times as quickly as TextDecoder. A browser has none, and decodes each field by itself. */
+const buffer = globalThis.process?.getBuiltinModule("node:buffer");
 
 /** The window last decoded, as bytes and as text. There is no text if it is not all valid. */
 let encoded = "";
@@ -21,8 +22,8 @@ export function read(input) {
   const { bytes, text, end, pos: start } = input;
   if (bytes[start] !== QUOTE) return decode(input.string());
   if (text !== encoded) {
-    decoded = decoder.decode(bytes.subarray(0, end));
-    if (decoded.includes("\ufffd")) decoded = "";
+    const whole = bytes.subarray(0, end);
+    decoded = buffer?.isUtf8(whole) ? buffer.transcode(whole, "utf8", "utf16le").toString("utf16le") : "";
     byteOffset = unitOffset = 0;
   }
   encoded = text;
