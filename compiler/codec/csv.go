@@ -42,7 +42,15 @@ func (c *Codec) WriteText(w *js.Writer, t *schema.Type, output, value js.Expr) {
 			c.WriteText(w, attribute.Type, output, js.Property(value, attribute.Name))
 		}
 		w.Line(`$0.char("}")`, output)
+	case t.Kind == schema.List:
+		w.Line("$0.list($1, $2)", output, value, c.writer(t.Elem))
 	default:
 		w.Line("$0.write($1)", output, c.Apply("text", t, value))
 	}
+}
+
+// writer gives a function that does what WriteText writes.
+func (c *Codec) writer(t *schema.Type) js.Expr {
+	key, name := helperKey{operation: "writeText", t: t}, js.Camel("write", c.TypeName(t), "text")
+	return c.Function(key, name, []string{"output", "value"}, func(w *js.Writer, params []js.Expr) { c.WriteText(w, t, params[0], params[1]) })
 }

@@ -55,11 +55,16 @@ class TextReader extends Reader {
 
   /** @param {number} at */
   lineAt(at) {
+    return this.#linesBefore + this.lineEndsBefore(at) + 1;
+  }
+
+  /** @param {number} at */
+  lineEndsBefore(at) {
     const { text } = this;
-    let line = this.#linesBefore + 1;
-    for (let i = text.indexOf("\n"); i >= 0 && i < at; i = text.indexOf("\n", i + 1)) if (!this.followsCR(i)) line++;
-    for (let i = text.indexOf("\r"); i >= 0 && i < at; i = text.indexOf("\r", i + 1)) line++;
-    return line;
+    let count = 0;
+    for (let i = text.indexOf("\n"); i >= 0 && i < at; i = text.indexOf("\n", i + 1)) if (!this.followsCR(i)) count++;
+    for (let i = text.indexOf("\r"); i >= 0 && i < at; i = text.indexOf("\r", i + 1)) count++;
+    return count;
   }
 
   /** @param {number} at */
@@ -71,6 +76,8 @@ class TextReader extends Reader {
 /** The line format. */
 export class LineReader extends TextReader {
   #lineEnd = 0;
+  /** How many lines of the window have been read. */
+  #taken = 0;
 
   /**
    * @param {Logger} app
@@ -79,6 +86,12 @@ export class LineReader extends TextReader {
   constructor(app, { marker = "\n" } = {}) {
     super(app);
     this.marker = marker;
+  }
+
+  /** @param {string} name */
+  start(name, count = 0) {
+    this.#taken = 0;
+    return super.start(name, count);
   }
 
   /**
@@ -103,8 +116,19 @@ export class LineReader extends TextReader {
 
   line() {
     const start = this.pos;
+    this.#taken++;
     this.pos = Math.min(this.#lineEnd + this.marker.length, this.end);
     return nextSlice(this.text, start, this.#lineEnd);
+  }
+
+  /** It is only ever asked about the next line. */
+  lineEndsBefore() {
+    return this.#taken;
+  }
+
+  leave() {
+    super.leave();
+    this.#taken = 0;
   }
 
   adviceOnLength() {

@@ -175,6 +175,20 @@ export class Output {
     this.char(")");
   }
 
+  /**
+   * @template T
+   * @param {T[]} elements
+   * @param {(output: this, element: T) => void} write
+   */
+  list(elements, write) {
+    this.char("[");
+    for (let i = 0; i < elements.length; i++) {
+      if (i > 0) this.char(",");
+      write(this, elements[i]);
+    }
+    this.char("]");
+  }
+
   /** @param {number} x */
   float64(x) {
     const size = Math.abs(x);

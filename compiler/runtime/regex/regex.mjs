@@ -96,6 +96,7 @@ export class Regex {
     const mayExplode = longest && contains(tree, (part) => part.kind === "repeat" && part.max > 1 && contains(part.body, isFork));
     this.native = mayExplode || contains(tree, isForeign) ? undefined : new RegExp(sourceOf(tree), parser.wide ? "gu" : "g");
     this.mayStopShort = longest && mayStopShort(tree);
+    this.mayOmitGroups = !this.native || contains(tree, (part) => part.kind !== "sequence" && part.kind !== "group" && contains(part, isGroup));
     this.isClearCut = this.mayStopShort && isClearCut(tree);
   }
 
@@ -124,7 +125,7 @@ export class Regex {
   groups(text) {
     const match = this.search(text);
     if (!match) return [];
-    for (let i = 1; i < match.length; i++) match[i] ??= "";
+    if (this.mayOmitGroups) for (let i = 1; i < match.length; i++) match[i] ??= "";
     return /** @type {string[]} */ (match);
   }
 }

@@ -90,6 +90,10 @@ test("txt, line and bin do not depend on where chunks end", () => {
 test("a record past the limit is refused", () => {
   const input = Object.assign(csv(), { limit: 1 << 20 });
   assert.throws(() => readInChunks(input, row, `1,a,1\n2,"${"x\n".repeat(1 << 20)}`, 1 << 18), /in:2: a record is longer than the limit of 1 MiB/);
+  const lines = Object.assign(new LineReader(app), { limit: 8 });
+  for (const size of [1, 3, 7]) {
+    assert.throws(() => readInChunks(lines, (reader) => reader.line(), `\xef\xbb\xbfa\r\n\nb\n${"x".repeat(30)}`, size), /in:4: a record is longer/);
+  }
 });
 
 async function runToEnd(steps) {

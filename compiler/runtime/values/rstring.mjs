@@ -331,14 +331,15 @@ export function tokenize(s, delimiters, keepEmpty) {
     for (const byte of toBytes(delimiters)) delimiterFlags[byte] = 1;
     flagged = delimiters;
   }
+  // V8 compiles these stores in line, but would call out to push.
   const tokens = [];
   let start = 0;
   for (let i = 0; i < s.length; i++) {
     if (delimiterFlags[s.charCodeAt(i)] === 0) continue;
-    if (keepEmpty || i > start) tokens.push(s.slice(start, i));
+    if (keepEmpty || i > start) tokens[tokens.length] = s.slice(start, i);
     start = i + 1;
   }
-  if (keepEmpty || start < s.length) tokens.push(s.slice(start));
+  if (keepEmpty || start < s.length) tokens[tokens.length] = s.slice(start);
   return tokens;
 }
 

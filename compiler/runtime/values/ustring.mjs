@@ -225,8 +225,9 @@ export function findLastNotOf(s, set, from) {
  * @param {number} offset
  */
 function nextOf(set, s, offset) {
-  if (set.length === 1 && set.charCodeAt(0) < 0xd800) return s.indexOf(set, offset);
-  while (offset < s.length && !holds(set, s, offset)) offset += widthAt(s, offset);
+  const only = set.length === 1 ? set.charCodeAt(0) : 0xffff;
+  if (only < 0xd800) while (offset < s.length && s.charCodeAt(offset) !== only) offset++;
+  else while (offset < s.length && !holds(set, s, offset)) offset += widthAt(s, offset);
   return offset < s.length ? offset : -1;
 }
 
@@ -240,9 +241,9 @@ export function tokenize(s, delimiters, keepEmpty) {
   const tokens = [];
   let start = 0;
   for (let i = nextOf(delimiters, s, 0); i >= 0; i = nextOf(delimiters, s, start)) {
-    if (keepEmpty || i > start) tokens.push(s.slice(start, i));
+    if (keepEmpty || i > start) tokens[tokens.length] = s.slice(start, i);
     start = i + widthAt(s, i);
   }
-  if (keepEmpty || start < s.length) tokens.push(s.slice(start));
+  if (keepEmpty || start < s.length) tokens[tokens.length] = s.slice(start);
   return tokens;
 }
