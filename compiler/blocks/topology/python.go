@@ -103,6 +103,7 @@ func (o *operator) wiring(r *role, was original, c *callable) []js.Field {
 	}
 	add(catches, "catches", js.Bool(true))
 	add(compiler.Constant(o.Operator, "replace", false), "replace", js.Bool(true))
+	add(r.windowed && o.Inputs[0].Window.Kind == "sliding", "slides", js.Bool(true))
 	add(c.saved, "saved", js.Bool(true))
 	if r.port < 0 {
 		return fields

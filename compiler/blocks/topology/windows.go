@@ -72,6 +72,10 @@ func (o *operator) aggregate() {
 			value := js.Property(tuple, attribute)
 			at = window.Place{ID: b.Once("id", window.ID(o.Codec, t, value)), Hash: o.Codec.Apply("hash", t, value)}
 		}
+		if c.bridged && clause.Kind == "sliding" {
+			// The bridge knows an entry by its identity, and a sender may submit one tuple twice.
+			tuple = js.F("{ ...$0 }", tuple)
+		}
 		w.Insert(b, at, tuple)
 	})
 	if clause.Kind == "tumbling" {

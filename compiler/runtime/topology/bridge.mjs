@@ -27,6 +27,7 @@ import { Alarm, Errand } from "../app/scheduler.mjs";
  * @property {boolean} [copies] Whether each consumer gets its own copy of an object.
  * @property {boolean} [catches]
  * @property {boolean} [replace]
+ * @property {boolean} [slides] Whether it takes a sliding window.
  * @property {boolean} [saved] Whether its state in Python is in the checkpoints.
  */
 /** @typedef {{ root: URL, files: [string, string][], folders: string[] }} Sources */
@@ -56,9 +57,12 @@ class Bridge {
   #opened;
   isOpen = false;
   isClosing = false;
-  /** @type {number[]} The handles of objects that could not be pickled, and that nothing here refers to any more. */
+  /** @type {number[]} The handles of objects that Python keeps, and that nothing here refers to any more. */
   #released = [];
   #registry = new FinalizationRegistry((/** @type {number} */ handle) => this.#released.push(handle));
+  /** @type {WeakMap<object, number>} The handles of the entries of sliding windows. */
+  #entries = new WeakMap();
+  #lastEntry = 0;
 
   /**
    * @param {Application} app
@@ -106,6 +110,27 @@ class Bridge {
     if (this.#released.length > 0) child.request("release", this.#released.splice(0)).catch(() => {});
     const reply = await child.request(verb, index, ...args);
     for (let i = 0; i < reply.length; i += 2) this.members[reply[i]].results.push(reply[i + 1]);
+  }
+
+  /**
+   * Tells a callable's __exit__ of a result that does not fit the schema. It throws unless that skips the tuple.
+   * @param {number} index
+   * @param {Error} error
+   */
+  async refuse(index, error) {
+    this.#settle(await /** @type {Child} */ (this.child).request("refuse", index, error.message));
+  }
+
+  /**
+   * An entry of a sliding window as it is sent: its handle, and the first time its value.
+   * @param {object} tuple
+   * @param {PythonForm} form
+   */
+  entry(tuple, form) {
+    if (this.#entries.has(tuple)) return [this.#entries.get(tuple)];
+    this.#entries.set(tuple, --this.#lastEntry);
+    this.#registry.register(tuple, this.#lastEntry);
+    return [this.#lastEntry, form.send(tuple)];
   }
 
   /** @param {any} tuple */
@@ -181,11 +206,11 @@ export class Bridged {
 
   describe() {
     if (this.#here) return null;
-    const { original, role, input, output, parameters, consumers, follows, copies, catches, replace, saved } = this.spec;
+    const { original, role, input, output, parameters, consumers, follows, copies, catches, replace, slides, saved } = this.spec;
     const leader = this.#leader && [this.#leader.index, follows?.[1]];
     const takes = input && { style: input.style, names: input.names, many: input.item !== undefined };
     const memory = saved && { saved, state: this.#restored };
-    return { ...original, ...memory, role, takes, gives: output?.style, parameters, consumers, leader, copies, catches, replace, channel: this.operator.channel };
+    return { ...original, ...memory, role, takes, gives: output?.style, parameters, consumers, leader, copies, catches, replace, slides, channel: this.operator.channel };
   }
 
   /** The nearest operator downstream that has tuples in hand, whose effects must come before any of ours. */
@@ -238,6 +263,22 @@ export class Bridged {
     return this.bridge.watch(this.spec.output.receive(sent));
   }
 
+  /** @param {any} argument A tuple, or a window of them. */
+  #send(argument) {
+    const { input, slides } = this.spec;
+    if (!input.item) return input.send(argument);
+    return argument.map((/** @type {object} */ tuple) => (slides ? this.bridge.entry(tuple, input) : input.send(tuple)));
+  }
+
+  /**
+   * @param {unknown} error From storing a result.
+   * @returns {Waiting}
+   */
+  *#refuse(error) {
+    if (!(error instanceof SplError)) throw error;
+    yield* this.app.complete(this.bridge.refuse(this.index, error));
+  }
+
   /**
    * @param {any} tuple
    * @returns {Waiting<any>}
@@ -245,13 +286,18 @@ export class Bridged {
   *call(tuple) {
     if (!this.bridge.isOpen) yield* this.bridge.open();
     const here = this.#here;
-    const { input, role } = this.spec;
+    const { role } = this.spec;
     try {
       if (here) return this.#inOrder(() => here.call(tuple));
-      if (this.results.length === 0) yield* this.app.complete(this.bridge.ask("call", this.index, [input.item ? tuple.map(input.send) : input.send(tuple)]));
+      if (this.results.length === 0) yield* this.app.complete(this.bridge.ask("call", this.index, [this.#send(tuple)]));
       const result = this.#take();
-      if (role === "flatMap") return result?.map((/** @type {unknown} */ sent) => this.#receive(sent)) ?? [];
-      return role === "map" && result !== undefined && result !== null ? this.#receive(result) : result;
+      try {
+        if (role === "flatMap") return result?.map((/** @type {unknown} */ sent) => this.#receive(sent)) ?? [];
+        return role === "map" && result !== undefined && result !== null ? this.#receive(result) : result;
+      } catch (error) {
+        yield* this.#refuse(error);
+        return role === "flatMap" ? [] : undefined;
+      }
     } catch (error) {
       return yield* this.#fail(error);
     }
@@ -304,7 +350,11 @@ export class Bridged {
       }
       const result = this.#take();
       if (result === null) return undefined;
-      if (result !== undefined) return this.#receive(result);
+      try {
+        if (result !== undefined) return this.#receive(result);
+      } catch (error) {
+        yield* this.#refuse(error);
+      }
     }
   }
 

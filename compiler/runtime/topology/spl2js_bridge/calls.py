@@ -18,7 +18,7 @@ from typing import Any, Callable, Iterator
 from . import standins, states
 from .revival import Reviver
 from .sources import SourceError, Sources
-from .values import from_tree, named_tuple, preserve, restore, to_tree
+from .values import from_tree, kept, named_tuple, preserve, restore, to_tree
 
 HERE = os.path.dirname(__file__)
 NOTHING: Any = object()
@@ -28,6 +28,10 @@ TEXTS: dict[str, Callable[[Any], str]] = {"string": str, "json": json.JSONEncode
 
 class Halt(Exception):
     """The application will fail at this point of the tape, so nothing more is called."""
+
+
+class NotATuple(SourceError):
+    """The toolkit raises this itself, and does not ask __exit__."""
 
 
 class Sealed(bytes):
@@ -114,8 +118,8 @@ class Call:
         self.given = 0
         takes = spec.get("takes") or {"style": "string", "many": False}
         arrive, load = (arrive_object if takes["style"] == "object" else unchanged), loader(takes)
-        self.arrive: Callable[[Any], Any] = (lambda window: [arrive(each) for each in window]) if takes["many"] else arrive
-        self.load: Callable[[Any], Any] = (lambda window: [load(each) for each in window]) if takes["many"] else load
+        self.arrive: Callable[[Any], Any] = unchanged if takes["many"] else arrive
+        self.load: Callable[[Any], Any] = window_loader(lambda sent: load(arrive(sent)), bool(spec.get("slides"))) if takes["many"] else load
         self.apply: Callable[[Any, Tape], None] = getattr(
             self, {"flatMap": "flat_map", "forEach": "for_each", "source": "map"}.get(self.role, self.role)
         )
@@ -170,8 +174,12 @@ class Call:
         if gives in TEXTS:
             return raw if self.wanted else ""
         if gives != "object":
-            tree = to_tree(raw, False)
-            return tree if isinstance(tree, list) else ["list", tree]
+            if isinstance(raw, (tuple, dict)):
+                return to_tree(raw, False)
+            if self.role != "flatMap":
+                raise NotATuple(f"the result must be a tuple or a dict, but it is {raw!r:.80}")
+            # Any other item of a FlatMap is the first attribute.
+            return to_tree((raw,), False)
         if not self.wanted:
             return ""
         origin = raw.decode("latin-1") if type(raw) is Sealed else preserve(raw)
@@ -179,15 +187,15 @@ class Call:
 
     def fail(self, error: BaseException, tape: Tape) -> None:
         """A true answer from __exit__ skips the tuple."""
-        if self.entered:
+        if self.entered and not isinstance(error, NotATuple):
             self.entered = False
             try:
                 self.entered = bool(self.target.__exit__(type(error), error, error.__traceback__))
             except BaseException as another:
                 error = another
-        if self.entered:
-            tape.record(self.index)
-            return
+            if self.entered:
+                tape.record(self.index)
+                return
         tape.record(self.index, error=describe(error), fatal=not self.spec.get("catches"))
         if not self.spec.get("catches"):
             raise Halt
@@ -264,6 +272,17 @@ def arrive_object(sent: list[Any]) -> Any:
     if isinstance(sent[0], str):
         return Sealed(sent[0], "latin-1")
     return from_tree(sent[1]) if sent[0] is None else restore(sent[0])
+
+
+def window_loader(load: Callable[[Any], Any], slides: bool) -> Callable[[list[Any]], list[Any]]:
+    """An entry of a sliding window is sent once, after its handle. So a call sees what the last one changed in it."""
+
+    def recall(entry: list[Any]) -> Any:
+        if len(entry) > 1:
+            kept[entry[0]] = load(entry[1])
+        return kept[entry[0]]
+
+    return lambda window: list(map(recall if slides else load, window))
 
 
 def loader(takes: dict[str, Any]) -> Callable[[Any], Any]:

@@ -168,6 +168,9 @@ class Server:
             else:
                 call.step(raw, tape)
 
+    def refuse(self, tape: Tape, index: int, message: str) -> None:
+        self.calls[index].fail(TypeError(message), tape)
+
     def punctuate(self, tape: Tape, index: int) -> None:
         self.attempt(self.calls[index], lambda call: call.target.on_punct(), tape)
 
@@ -179,7 +182,7 @@ class Server:
 
     def release(self, _tape: Tape, handles: list[int]) -> None:
         for handle in handles:
-            del values.kept[handle]
+            values.kept.pop(handle, None)
 
     def close(self, tape: Tape) -> None:
         standins.ending.set()

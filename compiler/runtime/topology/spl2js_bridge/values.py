@@ -18,7 +18,7 @@ SAFE = 2**53
 EPOCH = datetime.datetime(1970, 1, 1)
 MILLISECOND = datetime.timedelta(milliseconds=1)
 
-# Objects that cannot be pickled stay here, and cross as their numbers.
+# Objects that cannot be pickled stay here, and cross as their numbers. So do the entries of sliding windows, below zero.
 kept: dict[int, Any] = {}
 numbers = itertools.count(1)
 
