@@ -70,6 +70,16 @@ func TestBlocks(t *testing.T) {
 				g.script("try { null.x } catch { 'caught' }"), g.script("'<${var1}>'.length // ${var2}", trap), g.script(`'a1'.replace(/\\d/, '')`),
 				g.script("var1.toObject().order.id + var1.xpath('//qty').toArray().length", in), g.script("1; if (false) 2"), g.script(""))
 		}, `["yes", 9, 9, null, "two", "caught", 23, "a", 9, null, null]`},
+		"scripts read nodes by name": {func(g *sketch, in port) port {
+			item := g.add("Advanced/head", nil, g.add("Transform/xpath", list{"/order"}, in))
+			return g.all(g.script("var1.root.order.lines[1].qty + 1", in), g.script("var1.order", in), g.script("var1.ship", item),
+				g.script("[var1.name, var1.value, var1.tags.length]", item), g.add("Generate/Templating", list{"", "", "${v1.ship.sku}"}, item),
+				g.script("const var1 = 'again'; var1", in))
+		}, `[11, null, {"sku": "z"}, [null, null, 3], "z", "again"]`},
+		"an empty Sequence in an envelope": {func(g *sketch, in port) port {
+			none := g.model(reader, []string{"/order/none"}, in)
+			return g.script("var1.value.envelope", g.add("DHF/envelope", nil, none, none, g.add("Transform/xpath", list{"/order/ship"}, in)))
+		}, `{"headers": {"value": []}, "triples": [], "instance": {"sku": "z"}, "attachments": null}`},
 		"lists": {func(g *sketch, in port) port {
 			tags := g.add("Transform/xpath", list{"//tags"}, in)
 			return g.all(g.add("Filter/DistinctValues", nil, tags), g.add("Join/String join", object{"separator": "'"}, tags),
@@ -136,9 +146,9 @@ func TestLibraryBlocks(t *testing.T) {
 		valid, invalid := g.add("Validate/CheckPhoneNumber", nil, g.text("020 7946 0958")), g.add("Validate/CheckPhoneNumber", nil, g.text("call me"))
 		return g.all(g.add("Format/FormatDate", nil, g.text("3.2.2021")), g.add("Format/FormatDateAuto", nil, g.text("2021-12-25")), g.add("Format/FormatDate", nil, port{}),
 			clock(g.add("Format/FormatDateTime", nil, g.text("03/02/2021 13:04:05"))), clock(g.add("Format/FormatDateTimeAuto", nil, g.text("03-02-2021 13:04"))),
-			g.add("Format/FormatDateTimeAuto", nil, g.text("2021-02-30")), valid, valid.out(1), valid.out(2), invalid, g.script("var1.isPossible", invalid.out(3)))
+			g.add("Format/FormatDateTimeAuto", nil, g.text("2021-02-30")), g.add("Format/FormatDateTimeAuto", nil, g.text("1602831554023")), valid, valid.out(1), valid.out(2), invalid, g.script("var1.isPossible", invalid.out(3)))
 	}).run("{}", "")
-	requireJSON(t, got, `["2021-02-03", "2021-12-25", null, "2021-02-03T13:04:05", "2021-03-02T13:04:00", null, "+44 20 7946 0958", 44, "FIXED_LINE", "call me", false]`)
+	requireJSON(t, got, `["2021-02-03", "2021-12-25", null, "2021-02-03T13:04:05", "2021-03-02T13:04:00", null, null, "+44 20 7946 0958", 44, "FIXED_LINE", "call me", false]`)
 }
 
 func TestRefusals(t *testing.T) {

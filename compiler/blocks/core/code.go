@@ -68,6 +68,10 @@ func scriptFunction(s *compiler.Step, what string, params []string, code string)
 	} else if names := script.ServerGlobals(body); len(names) > 0 {
 		s.RequireMarkLogic("the " + what + " uses " + strings.Join(names, " and ") + ", and so")
 	}
+	if err == nil && slices.ContainsFunc(script.Declared(code), func(name string) bool { return slices.Contains(params, name) }) {
+		// A script has a scope of its own, in which it may declare the name of an input again.
+		body = "{\n" + body + "\n}"
+	}
 	return s.Module.Helper(s.Node, what+strconv.Itoa(s.Node.ID), func(w *js.Writer, name js.Expr) {
 		w.Blank()
 		w.Open("function $0($1)", name, strings.Join(params, ", "))

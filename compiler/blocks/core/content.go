@@ -47,7 +47,7 @@ func envelope(s *compiler.Step) {
 		} else if s.Raw(slot).Shape == compiler.Record {
 			return s.Data(slot)
 		}
-		return js.F("@pipesCore.section($0)", s.Data(slot))
+		return on(s, "@pipesCore.section($0)", "@pipesCore.section(@pipesNodes.part($0))", s.Raw(slot).Expr)
 	}
 	head, facts, body := section(headers), js.Array(), section(instance)
 	if s.Connected(triples) {

@@ -35,6 +35,8 @@ export function anyDateTime(value) {
   if (typeof value === "number") return written(moment(value));
   const text = String(value ?? "");
   const standard = [moment.ISO_8601, moment.RFC_2822].map((format) => moment(text, format)).find((parsed) => parsed.isValid());
+  // V8 takes no such number for a date, and goja takes its last digits for a year.
+  if (!standard && /^\s*\d{7,}\s*$/.test(text)) return null;
   if (!standard && /^\s*\d{4}-\d\d-\d\d/.test(text) && moment(text, moment.ISO_8601).parsingFlags().overflow >= 0) return null;
   return written(standard ?? moment(new Date(text.replace(monthFirst, "$1/$2/$3"))));
 }

@@ -23,9 +23,17 @@ export function expand(field) {
  */
 export function data(value) {
   if (typeof value !== "object" || value === null) return value;
-  if (value instanceof Node) return value.value;
+  if (value instanceof Node) return value.nodeValue;
   if (value instanceof Sequence) return data(value.toJSON());
   return Array.isArray(value) ? value.map(data) : value;
+}
+
+/**
+ * As data, for a part of an envelope, where an empty Sequence is an empty array.
+ * @param {any} value
+ */
+export function part(value) {
+  return value instanceof Sequence && value.items.length === 0 ? [] : data(value);
 }
 
 /** @param {any} value */
@@ -53,7 +61,7 @@ const nothing = Object.freeze({});
  * @returns {any}
  */
 export function objectAt(value, keys) {
-  if (value instanceof Node) value = value.value;
+  if (value instanceof Node) value = value.nodeValue;
   for (const key of keys) {
     if (!isRecord(value)) return nothing;
     value = value[key];
@@ -88,12 +96,12 @@ export function field(input, path) {
   const matches = Sequence.from((input instanceof Sequence ? input.items : [input]).map((item) => {
     const node = toNode(item);
     const found = node.xpath(`.${path}`);
-    const rest = found.items.length === 0 && node.parent ? pathBelow(path, node.name) : undefined;
+    const rest = found.items.length === 0 && node.parentNode && node.nodeName ? pathBelow(path, node.nodeName) : undefined;
     return rest ? node.xpath(`.${rest}`) : found;
   })).items;
   let descendants = 0;
   for (const match of matches) {
-    for (const child of match instanceof Node ? match.children : []) descendants += 1 + child.children.length;
+    for (const child of match instanceof Node ? match.childNodes : []) descendants += 1 + child.childNodes.length;
   }
   if (descendants > 1) return matches;
   return matches.length === 1 ? String(matches[0]) : new Sequence(matches.map(String));

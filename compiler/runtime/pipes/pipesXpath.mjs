@@ -26,11 +26,21 @@ export class Sequence {
 
   toJSON() {
     if (this.items.length > 1) return this.items;
-    return this.items[0] instanceof Node ? this.items[0].value : (this.items[0] ?? null);
+    return this.items[0] instanceof Node ? this.items[0].nodeValue : (this.items[0] ?? null);
   }
 }
 
+/** Its fields have the names that a server reserves too, since a script reads any other name as a JSON property. */
 export class Node {
+  /** @type {any} */
+  nodeValue;
+  nodeName;
+  /** @type {Node | null} */
+  parentNode;
+  nodeIndex;
+  /** @type {Node[] | undefined} */
+  #children;
+
   /**
    * @param {any} value
    * @param {string} name
@@ -38,28 +48,26 @@ export class Node {
    * @param {number} index among the parent's children
    */
   constructor(value, name, parent, index) {
-    this.value = value;
-    this.name = name;
-    this.parent = parent;
-    this.index = index;
-    /** @type {Node[] | undefined} */
-    this.known = undefined;
+    this.nodeValue = value;
+    this.nodeName = name;
+    this.parentNode = parent;
+    this.nodeIndex = index;
   }
 
   /** @returns {Node[]} */
-  get children() {
-    if (this.known) return this.known;
+  get childNodes() {
+    if (this.#children) return this.#children;
     /** @type {Node[]} */
-    const children = (this.known = []);
+    const found = (this.#children = []);
     /** @type {(value: any, name: string) => void} */
     const add = (value, name) => {
       if (Array.isArray(value)) for (const member of value) add(member, name);
-      else if (value !== undefined) children.push(new Node(value, name, this, children.length));
+      else if (value !== undefined) found.push(new Node(value, name, this, found.length));
     };
-    for (const object of [this.value].flat(Infinity)) {
+    for (const object of [this.nodeValue].flat(Infinity)) {
       if (typeof object === "object" && object !== null) for (const name of Object.keys(object)) add(object[name], name);
     }
-    return children;
+    return found;
   }
 
   /** @param {string} path */
@@ -68,21 +76,41 @@ export class Node {
   }
 
   toObject() {
-    return JSON.parse(JSON.stringify(this.value));
+    return JSON.parse(JSON.stringify(this.nodeValue));
   }
 
   toString() {
-    return typeof this.value === "object" && this.value !== null ? JSON.stringify(this.value) : String(this.value ?? "");
+    return typeof this.nodeValue === "object" && this.nodeValue !== null ? JSON.stringify(this.nodeValue) : String(this.nodeValue ?? "");
   }
 
   valueOf() {
-    return typeof this.value === "object" ? this.toString() : this.value;
+    return typeof this.nodeValue === "object" ? this.toString() : this.nodeValue;
   }
 
   toJSON() {
-    return this.value;
+    return this.nodeValue;
   }
 }
+
+/**
+ * A property as a script reads it on a server: a node, or an array of them. A document has only its root.
+ * @param {Node} node
+ * @param {string | symbol} name
+ */
+function property(node, name) {
+  const { nodeValue: value } = node;
+  if (node.parentNode === null) {
+    if (name !== "root") return undefined;
+    return Array.isArray(value) ? value.map((member, i) => new Node(member, "", node, i)) : new Node(value, "", node, 0);
+  }
+  if (typeof value !== "object" || value === null || !Object.hasOwn(value, name)) return undefined;
+  const found = node.childNodes.filter((child) => child.nodeName === name);
+  return Array.isArray(value[name]) ? found : found[0];
+}
+
+Object.setPrototypeOf(Node.prototype, new Proxy({}, {
+  get: (base, name, node) => (name in base || node === Node.prototype ? Reflect.get(base, name, node) : property(node, name)),
+}));
 
 /** @typedef {{ item: any, position: number, size: number }} Focus */
 /** @typedef {(focus: Focus) => any[]} Expression */
@@ -116,7 +144,7 @@ const functions = {
   string: (args, { item }) => [text(args[0] ?? [item])],
   data: (args, { item }) => (args[0] ?? [item]).map((each) => each.valueOf()),
   number: (args, { item }) => [Number(text(args[0] ?? [item]).trim() || NaN)],
-  name: (args, { item }) => [(args[0] ?? [item])[0]?.name ?? ""],
+  name: (args, { item }) => [(args[0] ?? [item])[0]?.nodeName ?? ""],
   count: ([items]) => [items.length],
   not: ([items]) => [!isTrue(items)],
   exists: ([items]) => [items.length > 0],
@@ -246,8 +274,8 @@ class Parser {
   /** @returns {Expression} */
   primary() {
     if (this.take(".")) return ({ item }) => [item];
-    if (this.take("..")) return ({ item }) => (item.parent ? [item.parent] : []);
-    if (this.take("*")) return ({ item }) => item.children ?? [];
+    if (this.take("..")) return ({ item }) => (item.parentNode ? [item.parentNode] : []);
+    if (this.take("*")) return ({ item }) => item.childNodes ?? [];
     if (this.take("(")) {
       const inner = this.or();
       this.expect(")");
@@ -288,7 +316,7 @@ class Parser {
  * @returns {Expression}
  */
 function children(name, isKind) {
-  return ({ item }) => (item instanceof Node ? item.children : []).filter((child) => (name === undefined || child.name === name) && isKind(child.value));
+  return ({ item }) => (item instanceof Node ? item.childNodes : []).filter((child) => (name === undefined || child.nodeName === name) && isKind(child.nodeValue));
 }
 
 /**
@@ -298,7 +326,7 @@ function children(name, isKind) {
  */
 function family(node, found) {
   found.push(node);
-  for (const child of node.children ?? []) family(child, found);
+  for (const child of node.childNodes ?? []) family(child, found);
   return found;
 }
 
@@ -308,7 +336,7 @@ function family(node, found) {
  */
 function ancestry(node) {
   const line = [node];
-  for (let above = node.parent; above; above = above.parent) line.push(above);
+  for (let above = node.parentNode; above; above = above.parentNode) line.push(above);
   return line.reverse();
 }
 
@@ -320,6 +348,6 @@ function inOrder(items) {
   if (items.length < 2 || !(items[0] instanceof Node)) return items;
   return [...new Set(items)].map(ancestry).sort((a, b) => {
     const fork = a.findIndex((node, depth) => node !== b[depth]);
-    return fork < 0 || fork >= b.length ? a.length - b.length : a[fork].index - b[fork].index;
+    return fork < 0 || fork >= b.length ? a.length - b.length : a[fork].nodeIndex - b[fork].nodeIndex;
   }).map((line) => line[line.length - 1]);
 }
