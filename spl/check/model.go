@@ -51,7 +51,8 @@ func described(subject, description string) string {
 // unconverted lists the standard operators that run foreign code or need IBM's platform, with their languages.
 var unconverted = map[string]string{
 	"spl.utility::JavaOp": "Java", "spl.utility::PythonOp": "Python",
-	"spl.endpoint::EndpointSource": "C++", "spl.endpoint::EndpointSink": "C++",
+	"spl.control::ControlNotificationSource": "Java",
+	"spl.endpoint::EndpointSource":           "C++", "spl.endpoint::EndpointSink": "C++",
 	"spl.compat::V1TCPSource": "C++", "spl.compat::V1TCPSink": "C++",
 }
 
