@@ -53,43 +53,45 @@ func (b *Body) membership(element, collection *code.Expr) js.Expr {
 
 // mapped applies an operator to the elements of one collection, or of two in pairs.
 func (b *Body) mapped(e *code.Expr) js.Expr {
-	p, operation := b.Program, b.elementOperation(e)
 	left, right := e.Args[0].Type, e.Args[1].Type
+	l, r := operandOf(left, right), operandOf(right, left)
+	p, operation := b.Program, b.elementOperation(e.Name, l, r)
 	x, y := b.Expr(e.Args[0]), b.Expr(e.Args[1])
 	switch {
-	case left.Kind == schema.List && right.Kind == schema.List && left.Bound > 0:
-		return js.F("@bounded.pairs($0, $1, $2, $3)", x, y, operation, p.Zero(right.Elem))
-	case left.Kind == schema.List && right.Kind == schema.List:
-		return js.F("@pairing.lists($0, $1, $2)", x, y, operation)
-	case left.Kind == schema.List:
+	case e.Type.Kind == schema.List && r == right:
 		return js.F("@pairing.listWithValue($0, $1, $2)", x, y, operation)
-	case right.Kind == schema.List:
+	case e.Type.Kind == schema.List && l == left:
 		return js.F("@pairing.valueWithList($0, $1, $2)", x, y, operation)
+	case e.Type.Kind == schema.List && left.Bound > 0:
+		return js.F("@bounded.pairs($0, $1, $2, $3)", x, y, operation, p.Zero(r))
+	case e.Type.Kind == schema.List:
+		return js.F("@pairing.lists($0, $1, $2)", x, y, operation)
 	case e.Args[0].Op == code.Previous:
 		return js.F("@table.updated($0, $1, $2)", x, y, operation)
-	case left.Kind != schema.Map:
+	case l == left:
 		return p.Collect(e.Type, js.F("@pairing.valueWithMap($0, $1, $2)", x, p.Entries(right, y), operation))
-	case right.Kind != schema.Map:
+	case r == right:
 		return p.Collect(e.Type, js.F("@pairing.mapWithValue($0, $1, $2)", p.Entries(left, x), y, operation))
 	}
 	return p.Collect(e.Type, js.F("@pairing.maps($0, $1, $2)", p.Entries(left, x), y, operation))
 }
 
+// operandOf is what one side of a mapped operator gives to each operation: an element, or itself.
+func operandOf(side, other *schema.Type) *schema.Type {
+	if side.IsCollection() && side != other.Elem {
+		return side.Elem
+	}
+	return side
+}
+
 // elementOperation returns the function that a mapped operator applies.
-func (b *Body) elementOperation(e *code.Expr) js.Expr {
+func (b *Body) elementOperation(op string, left, right *schema.Type) js.Expr {
 	type key struct {
 		op          string
 		left, right *schema.Type
 	}
-	elementOf := func(t *schema.Type) *schema.Type {
-		if t.IsCollection() {
-			return t.Elem
-		}
-		return t
-	}
-	left, right := elementOf(e.Args[0].Type), elementOf(e.Args[1].Type)
-	hint := js.Camel(codec.OperatorName(e.Name), b.Program.TypeName(left))
-	return b.Program.Function(key{e.Name, left, right}, hint, []string{"a", "b"}, func(w *js.Writer, params []js.Expr) {
-		w.Line("return $0", b.scalarOperation(e.Name, left, right, params[0], params[1]))
+	hint := js.Camel(codec.OperatorName(op), b.Program.TypeName(left))
+	return b.Program.Function(key{op, left, right}, hint, []string{"a", "b"}, func(w *js.Writer, params []js.Expr) {
+		w.Line("return $0", b.scalarOperation(op, left, right, params[0], params[1]))
 	})
 }

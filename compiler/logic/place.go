@@ -1,6 +1,8 @@
 package logic
 
 import (
+	"slices"
+
 	"github.com/spl2js/spl2js/compiler/codec"
 	"github.com/spl2js/spl2js/compiler/js"
 	"github.com/spl2js/spl2js/pipes/code"
@@ -28,10 +30,14 @@ type placer struct {
 }
 
 func (p *placer) once(hint string, value js.Expr) js.Expr {
-	switch {
-	case !p.twice || value.IsSimple():
+	if !p.twice || value.IsSimple() {
 		return value
-	case !p.inline:
+	}
+	return p.hold(hint, value)
+}
+
+func (p *placer) hold(hint string, value js.Expr) js.Expr {
+	if !p.inline {
 		return p.Const(hint, value)
 	}
 	name := js.Name(p.Local(hint))
@@ -100,6 +106,16 @@ func showsNewKey(e *code.Expr) bool {
 	return e.Args[1].Contains(func(part *code.Expr) bool { return code.Equal(part, target.Args[0]) })
 }
 
+// changesOwnTarget reports whether the right side of an update changes a variable of its left, as in n += next(n).
+func changesOwnTarget(e *code.Expr) bool {
+	return e.Args[1].Contains(func(part *code.Expr) bool {
+		return slices.ContainsFunc(part.Changes(), func(place *code.Expr) bool {
+			root, _ := place.Root()
+			return mentions(e.Args[0], func(v *code.Var) bool { return v == root.Var })
+		})
+	})
+}
+
 // readsKnownEntry reports whether an assignment's value reads its target, which is known to be there.
 func (b *Body) readsKnownEntry(e *code.Expr) bool {
 	return e.Args[1].Contains(func(part *code.Expr) bool {
@@ -113,6 +129,12 @@ func (b *Body) change(e *code.Expr, used bool) js.Expr {
 	p := &placer{Body: b, inline: used, keyFirst: showsNewKey(e) && !b.readsKnownEntry(e)}
 	p.twice = e.Op != code.Assign || p.keyFirst
 	t := e.Args[0].Type
+	if e.Op == code.Update && changesOwnTarget(e) {
+		// C++ evaluates the right side first.
+		right := e.Args[1].Args[1]
+		b.known[right] = p.hold("operand", b.Kept(right))
+		defer delete(b.known, right)
+	}
 	target := p.find(e.Args[0])
 	var steps []js.Expr
 	switch direct := target.native && codec.HasNativeArithmetic(t); {

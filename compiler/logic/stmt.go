@@ -131,23 +131,20 @@ func (b *Body) loopBody(stmt *code.Stmt, givesWay bool) {
 
 func (b *Body) forLoop(stmt *code.Stmt) {
 	e, givesWay := stmt.Expr, b.Task && b.loops == 0
-	if e.Op == code.Builtin && e.Name == "spl.collection::range" && (len(e.Args) < 3 || e.Args[2].Op == code.Literal && e.Args[2].Value != int64(0)) {
-		b.openRange(stmt.Var, e.Args)
+	if e.Op == code.Builtin && e.Name == "spl.collection::range" {
+		b.openRange(stmt.Var, e)
 		b.loopBody(stmt, givesWay)
 		return
 	}
-	// SPL keeps a loop from changing the variable that it goes through, but not a part of another.
-	elements := b.Expr(e)
-	if e.Op != code.Variable && e.Type.Kind == schema.List {
-		elements = b.Kept(e)
-	}
-	elements = b.Program.Elements(e.Type, elements)
-	name := b.loopVariable(stmt.Var)
-	if e.Op == code.Variable && e.Type.Kind == schema.List {
-		// The variable is a window on an element, which may be changed once the loop is over.
+	write := b.Expr
+	if root, _ := e.Root(); root.Op == code.Variable && e.Type.Kind == schema.List {
+		// As on IBM Streams, the loop goes through the list itself, and its variable is a window on an element.
 		b.Program.ownership.depths[stmt.Var] = max(b.Program.depthAt(e)-1, 0)
+	} else if e.Type.Kind == schema.List {
+		write = b.Kept
 	}
-	b.Open("for (const $0 of $1)", name, elements)
+	elements := b.Program.Elements(e.Type, write(e))
+	b.Open("for (const $0 of $1)", b.loopVariable(stmt.Var), elements)
 	b.Adopt(1)
 	b.loopBody(stmt, givesWay)
 }
@@ -157,35 +154,43 @@ func (b *Body) loopVariable(v *code.Var) js.Expr {
 	return b.vars[v]
 }
 
-// openRange counts through a range without making its list. As on IBM Streams, a limit that is a
-// plain variable is read again on each pass, and any other is evaluated once.
-func (b *Body) openRange(v *code.Var, args []*code.Expr) {
-	start, limit, step := js.Integer(0), args[min(len(args)-1, 1)], int64(1)
+// openRange counts through a range without making its list. As on IBM Streams, a limit or a step
+// that is a plain variable is read again on each pass, and any other is evaluated once.
+func (b *Body) openRange(v *code.Var, call *code.Expr) {
+	args, start := call.Args, js.Integer(0)
 	if len(args) > 1 {
 		start = b.Expr(args[0])
 	}
-	if len(args) > 2 {
-		step = args[2].Value.(int64)
-	}
-	end := b.Expr(limit)
-	if limit.Type.Kind == schema.List {
-		end = js.Property(end, "length")
-	}
 	i := b.loopVariable(v)
-	declarations, names := js.F("$0 = $1", i, start), []string{i.Text}
-	if limit.Op != code.Literal && (limit.Op != code.Variable || limit.Type.Kind == schema.List) {
-		names = append(names, b.Local("end"))
-		declarations, end = js.F("$0, $1 = $2", declarations, names[1], end), js.Name(names[1])
+	declarations := []js.Expr{js.F("$0 = $1", i, start)}
+	declare := func(hint string, value js.Expr) js.Expr {
+		name := js.Name(b.Local(hint))
+		declarations = append(declarations, js.F("$0 = $1", name, value))
+		return name
 	}
+	operand := func(hint string, e *code.Expr) js.Expr {
+		switch {
+		case e.Type.Kind == schema.List:
+			return declare(hint, js.Property(b.Expr(e), "length"))
+		case e.Op == code.Literal || e.Op == code.Variable:
+			return b.Expr(e)
+		}
+		return declare(hint, b.Expr(e))
+	}
+	end := operand("end", args[min(len(args)-1, 1)])
 	test, advance := js.F("$0 < $1", i, end), js.F("$0++", i)
-	if step != 1 {
-		advance = js.F("$0 += $1", i, js.Integer(step))
+	if len(args) > 2 && args[2].Value != int64(1) {
+		step := operand("step", args[2])
+		advance = js.F("$0 += $1", i, step)
+		if known, _ := args[2].Value.(int64); known < 0 {
+			test = js.F("$0 > $1", i, end)
+		} else if known == 0 {
+			rising := declare("rising", b.Program.At(call.Pos, js.F("@list.rises($0)", step)))
+			test = js.F("$0 ? $1 : $2 > $3", rising, test, i, end)
+		}
 	}
-	if step < 0 {
-		test = js.F("$0 > $1", i, end)
-	}
-	b.Open("for (let $0; $1; $2)", declarations.Text, test, advance)
-	b.Adopt(len(names))
+	b.Open("for (let $0; $1; $2)", declarations, test, advance)
+	b.Adopt(len(declarations))
 }
 
 func (b *Body) returns(e *code.Expr) {

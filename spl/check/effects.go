@@ -6,7 +6,7 @@ import (
 	"github.com/spl2js/spl2js/pipes/code"
 )
 
-// access is a use of a variable, or of the attributes below it that path names.
+// access is a use of a variable, or of the part of it that path leads to. All subscripts count as the same step.
 type access struct {
 	variable *code.Expr
 	path     []string
@@ -18,9 +18,9 @@ func accessOf(e *code.Expr) (a access, ok bool) {
 		case code.Attribute:
 			a.path = append([]string{e.Name}, a.path...)
 		case code.Index:
-			a.path = nil
-		case code.Unwrap:
+			a.path = append([]string{"[]"}, a.path...)
 		default:
+			// As in IBM's compiler, not even `!` is followed.
 			return a, false
 		}
 	}

@@ -162,9 +162,9 @@ func (s *scope) binary(written string, left, right *code.Expr, pos syntax.Pos) *
 		}
 	case scalarResult(op, l, r) != nil:
 		return s.node(code.Binary, op, scalarResult(op, l, r), pos, left, right)
-	case mappable(l) && !r.IsCollection():
+	case mappable(l) && (!r.IsCollection() || r == l.Elem):
 		shape, result = l, scalarResult(op, l.Elem, r)
-	case mappable(r) && !l.IsCollection():
+	case mappable(r) && (!l.IsCollection() || l == r.Elem):
 		shape, result = r, scalarResult(op, l, r.Elem)
 	}
 	if result != nil {

@@ -168,13 +168,22 @@ export function remove(list, first, last = first) {
 }
 
 /**
+ * Whether a range with this step counts upwards.
+ * @param {number} step
+ */
+export function rises(step) {
+  if (step === 0) throw new SplError("the step of a range is 0");
+  return step > 0;
+}
+
+/**
  * @param {number} start
  * @param {number} limit
  * @param {number} step
  */
 export function range(start, limit, step) {
-  if (step === 0) throw new SplError("the step of a range is 0");
+  const rising = rises(step);
   const values = [];
-  for (let i = start; step > 0 ? i < limit : i > limit; i += step) values.push(i);
+  for (let i = start; rising ? i < limit : i > limit; i += step) values.push(i);
   return values;
 }
