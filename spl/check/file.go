@@ -17,6 +17,13 @@ func (c *Checker) File(file *project.File) {
 	if file.Namespace == "spl" || strings.HasPrefix(file.Namespace, "spl.") {
 		s.errorf(file.Pos, "reserved-namespace", "the namespace `%s` belongs to the standard toolkit", file.Namespace)
 	}
+	var used []syntax.Ident
+	for _, use := range file.Uses {
+		if use.Name != "*" {
+			used = append(used, syntax.Ident{Pos: use.Pos, Name: use.Name})
+		}
+	}
+	s.requireDistinct(used, "an earlier `use` already brings in a `%s`")
 	for _, definition := range file.Definitions {
 		def := project.Def{File: file, Definition: definition}
 		s.requireFirst(def, definition.Name())
@@ -35,6 +42,9 @@ func (c *Checker) File(file *project.File) {
 		}
 		if definition.Stateful && definition.Function == nil {
 			s.errorf(definition.Pos, "misplaced", "only a function can be `stateful`")
+		}
+		if definition.Public && definition.Type != nil {
+			s.errorf(definition.Pos, "misplaced", "a type cannot be `public`").Hint("leave the word out: every namespace sees a top-level type")
 		}
 		for _, annotation := range definition.Annotations {
 			if annotation.Name == "parallel" || slices.Contains(carriedAnnotations, annotation.Name) && definition.Composite == nil {
@@ -66,5 +76,5 @@ func (c *Checker) clash(a, b project.Def) bool {
 			return p.Type == q.Type && !p.Type.IsInvalid()
 		})
 	}
-	return a.Enum == nil && b.Enum == nil && (a.Type != nil) == (b.Type != nil) && (a.Composite != nil) == (b.Composite != nil)
+	return a.Enum == nil && b.Enum == nil && a.Function == nil && b.Function == nil
 }

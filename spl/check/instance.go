@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spl2js/spl2js/pipes/diag"
+	"github.com/spl2js/spl2js/pipes/schema"
 	"github.com/spl2js/spl2js/spl/check/toolkit"
 	"github.com/spl2js/spl2js/spl/project"
 	"github.com/spl2js/spl2js/spl/syntax"
@@ -32,7 +33,9 @@ func (c *Checker) newInstance(def project.Def, name string, parent *Instance) *I
 	}
 	in.scope = &scope{Checker: c, file: def.File, instance: in}
 	for _, t := range def.Composite.Types {
-		in.scope.declareIn(in.names, t.Name, &alias{def: t, scope: in.scope})
+		inner := in.scope.child()
+		inner.static = t.Static
+		in.scope.declareIn(in.names, t.Name, &alias{def: t, scope: inner})
 		in.scope.declareEnums(in.names, t.Type)
 	}
 	return in
@@ -82,21 +85,26 @@ func (in *Instance) Invoke(def project.Def, invocation *syntax.Invocation, input
 		outer.Sources, inner.exportedAs = []*Stream{inner}, outer
 	}
 	for i, p := range composite.Inputs {
-		child.checkPort(p, child.streams[p.Name.Name], invocation.Inputs[i].Streams[0].Pos)
+		if p.Type != nil {
+			s.requireStreamType(child.streams[p.Name.Name].Type(), child.scope.typ(p.Type), invocation.Inputs[i].Streams[0].Pos, "the port `"+p.Name.Name+"`")
+		}
 	}
 	for i, p := range composite.Outputs {
 		if inner := child.streams[p.Name.Name]; inner != nil {
-			child.checkPort(p, inner, invocation.Head.Outputs[i].Name.Pos)
-			s.requireStreamType(inner.exportedAs.Type(), inner.Type(), invocation.Head.Outputs[i].Name.Pos, "the output `"+p.Name.Name+"`")
+			s.requireStreamType(inner.exportedAs.Type(), child.outputType(p, inner), invocation.Head.Outputs[i].Name.Pos, "the output `"+p.Name.Name+"`")
 		}
 	}
 	return child
 }
 
-func (in *Instance) checkPort(p *syntax.Port, stream *Stream, pos syntax.Pos) {
-	if p.Type != nil {
-		in.parent.scope.requireStreamType(stream.Type(), in.scope.typ(p.Type), pos, "the port `"+p.Name.Name+"`")
+// outputType returns the type of an output port, and requires it of the stream that leaves there.
+func (in *Instance) outputType(p *syntax.Port, stream *Stream) *schema.Type {
+	if p.Type == nil {
+		return stream.Type()
 	}
+	t := in.scope.typ(p.Type)
+	in.scope.requireStreamType(stream.Type(), t, stream.written.Position(), "the output `"+p.Name.Name+"`")
+	return t
 }
 
 // bind gives each parameter its argument or its default.

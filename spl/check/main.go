@@ -36,8 +36,8 @@ func (in *Instance) MainInput(p *syntax.Port) *Stream { return in.streams[p.Name
 // MainOutput returns the stream that leaves by an output port of the main composite, or nil after an error.
 func (in *Instance) MainOutput(p *syntax.Port) *Stream {
 	stream := in.outputStream(p)
-	if stream != nil && p.Type != nil {
-		in.scope.requireStreamType(stream.Type(), in.scope.typ(p.Type), p.Name.Pos, "the port `"+p.Name.Name+"`")
+	if stream != nil {
+		in.outputType(p, stream)
 	}
 	return stream
 }

@@ -13,6 +13,10 @@ func (s *scope) name(e *syntax.Name) *code.Expr {
 	if found := s.findValue(e); found != nil {
 		return found
 	}
+	if s.operator != nil && e.Namespace == "" && slices.ContainsFunc(s.operator.inputs, func(p *port) bool { return p.Type.Kind == schema.Invalid }) {
+		// The name may be an attribute of the faulty type.
+		return invalid()
+	}
 	if s.lenient {
 		return s.symbol(e.String(), e.Pos)
 	}
@@ -21,9 +25,6 @@ func (s *scope) name(e *syntax.Name) *code.Expr {
 			return found
 		}
 		for _, p := range s.operator.inputs {
-			if p.Type.Kind == schema.Invalid {
-				return invalid()
-			}
 			if p.Type.Index(e.Name) >= 0 || slices.Contains(p.names, e.Name) {
 				return s.fail(e.Pos, "no-tuple-here", "`%s` cannot be used here, because no tuple of `%s` is being processed", e.Name, p.Name)
 			}

@@ -27,7 +27,7 @@ func (s *scope) requireDistinctPorts(composite *syntax.Composite) bool {
 	return s.requireDistinct(names, "there are two ports named `%s`")
 }
 
-// checkAliases requires that no two ports have one alias.
+// checkAliases requires that an alias is neither that of another port nor the name of a stream of its own.
 func (v *invocation) checkAliases() {
 	var aliases []syntax.Ident
 	for _, output := range v.written.Head.Outputs {
@@ -38,6 +38,9 @@ func (v *invocation) checkAliases() {
 	for _, input := range v.written.Inputs {
 		if input.Alias != nil {
 			aliases = append(aliases, *input.Alias)
+			if slices.ContainsFunc(input.Streams, func(stream syntax.Ident) bool { return stream.Name == input.Alias.Name }) {
+				v.scope.errorf(input.Alias.Pos, "duplicate-name", "`%s` is a stream of this port, so it cannot be its alias", input.Alias.Name)
+			}
 		}
 	}
 	v.scope.requireDistinct(aliases, "there are two ports named `%s`")

@@ -30,6 +30,8 @@ type scope struct {
 	lenient bool
 	// unreached is set to the right of a constant that decides && or ||, where nothing is folded.
 	unreached bool
+	// static is set in the definition of a static type, which is the same for all instances.
+	static bool
 	// outputFunctions allows calls to the operator's own functions.
 	outputFunctions bool
 }

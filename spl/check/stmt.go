@@ -151,9 +151,14 @@ func (s *scope) forLoop(written *syntax.For) *code.Stmt {
 		s.errorf(written.Name.Pos, "type-mismatch", "`%s` is declared %s, but going through %s gives %s",
 			written.Name.Name, t, collection.Type, collection.Type.Parts()[0])
 	}
-	if collection.Op == code.Variable {
-		s.body.iterated[collection.Var]++
-		defer func() { s.body.iterated[collection.Var]-- }()
+	// IBM's compiler protects the variable through subscripts, but not through attributes.
+	root := collection
+	for root.Op == code.Index {
+		root = root.Args[0]
+	}
+	if root.Op == code.Variable {
+		s.body.iterated[root.Var]++
+		defer func() { s.body.iterated[root.Var]-- }()
 	}
 	inner := s.child()
 	inner.declareLocalEnums(written.Type)

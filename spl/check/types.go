@@ -207,6 +207,9 @@ func (s *scope) nearType(name string, pos syntax.Pos) *schema.Type {
 			return stream.typeAt(s, pos)
 		}
 		if a, ok := s.instance.names[name].(*alias); ok {
+			if s.static && !a.def.Static {
+				s.errorf(pos, "bad-type", "`%s` is not `static`, so a static type cannot be made of it", name)
+			}
 			return a.resolve()
 		}
 	}
