@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -9,24 +11,88 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/spl2js/spl2js/cmd/spl2js/output"
 )
 
-// cached returns a folder that holds the files and can import the npm packages that they pin.
-// Folders are named by their contents, and each lies below that of its packages.
-func cached(files map[string][]byte, c console) (string, error) {
+const (
+	// installTime is how long npm may take.
+	installTime = 10 * time.Minute
+	// shelfLife is how long a folder of the cache outlasts its last use.
+	shelfLife = 30 * 24 * time.Hour
+)
+
+func cacheFolder() (string, error) {
 	root, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
 	folder := filepath.Join(root, "spl2js")
+	return folder, os.MkdirAll(folder, 0o700)
+}
+
+// holdCache keeps the cache whole until release is called. If nobody else holds it, it first prunes it.
+// A cache that cannot be locked is never pruned, and so needs no holding.
+func holdCache() (release func()) {
+	folder, err := cacheFolder()
+	if err != nil {
+		return func() {}
+	}
+	lock := flock.New(filepath.Join(folder, "lock"))
+	if alone, _ := lock.TryLock(); alone {
+		prune(folder, time.Now().Add(-shelfLife))
+		_ = lock.Unlock()
+	}
+	_ = lock.RLock()
+	return func() { _ = lock.Close() }
+}
+
+var cachedName = regexp.MustCompile(`^([0-9a-f]{24}|staging\d+)$`)
+
+// prune removes the folders that were last used before a time. What it cannot remove waits for the next run.
+func prune(parent string, before time.Time) {
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		if !cachedName.MatchString(entry.Name()) {
+			continue
+		}
+		switch folder := filepath.Join(parent, entry.Name()); {
+		case usedBefore(folder, before):
+			// Half a folder must not keep the name of a whole one.
+			if doomed := filepath.Join(parent, fmt.Sprint("staging", os.Getpid())); os.Rename(folder, doomed) == nil {
+				_ = os.RemoveAll(doomed)
+			}
+		case exists(filepath.Join(folder, "node_modules")):
+			prune(folder, before)
+		}
+	}
+}
+
+func usedBefore(folder string, before time.Time) bool {
+	info, err := os.Stat(folder)
+	return err == nil && info.ModTime().Before(before)
+}
+
+// cached returns a folder that holds the files and can import the npm packages that they pin.
+// Folders are named by their contents, and each lies below that of its packages.
+func cached(files map[string][]byte, c console) (string, error) {
+	folder, err := cacheFolder()
+	if err != nil {
+		return "", err
+	}
 	if manifest, ok := files["package.json"]; ok {
 		folder, err = materialize(folder, map[string][]byte{"package.json": manifest}, func(staging string) error {
-			npm := exec.Command("npm", "install", "--no-audit", "--no-fund", "--loglevel=error")
-			npm.Dir, npm.Stderr = staging, c.err
-			return npm.Run()
+			limited, cancel := context.WithTimeoutCause(context.Background(), installTime, fmt.Errorf("npm took more than %v", installTime))
+			defer cancel()
+			npm := exec.CommandContext(limited, "npm", "install", "--no-audit", "--no-fund", "--loglevel=error")
+			npm.Dir, npm.Stderr, npm.WaitDelay = staging, c.err, time.Second
+			err := npm.Run()
+			return cmp.Or(context.Cause(limited), err)
 		})
 		if err != nil {
 			return "", fmt.Errorf("installing the application's npm packages: %w", err)
@@ -43,10 +109,8 @@ func materialize(parent string, files map[string][]byte, prepare func(folder str
 	}
 	folder := filepath.Join(parent, hex.EncodeToString(digest.Sum(nil)[:12]))
 	if exists(folder) {
+		_ = os.Chtimes(folder, time.Time{}, time.Now()) // A cache that cannot be written is not pruned either.
 		return folder, nil
-	}
-	if err := os.MkdirAll(parent, 0o700); err != nil {
-		return "", err
 	}
 	staging, err := os.MkdirTemp(parent, "staging")
 	if err != nil {

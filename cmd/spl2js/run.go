@@ -81,6 +81,7 @@ func (r *runCommand) Run(c console) error {
 	}
 	files := target.Support(app.output.Modules)
 	maps.Copy(files, app.output.Files)
+	defer holdCache()()
 	folder, err := cached(files, c)
 	if err != nil {
 		return err
