@@ -24,7 +24,17 @@ func readSource(path string) (*diag.Source, error) {
 // graphApplication is the application of a Pipes graph, or of an SPL one that was saved as such.
 func graphApplication(source *diag.Source) *application {
 	app := &application{name: stemOf(source.Path), source: source.Path}
-	app.read = func(_ map[string]string, diags *diag.List) *pipes.Graph { return pipes.Read(source, diags) }
+	app.read = func(_ map[string]string, diags *diag.List) *pipes.Graph {
+		graph := pipes.Read(source, diags)
+		if graph != nil && !graph.Function {
+			graph.Walk(func(node *pipes.Node) {
+				if part := misfit(node); part != "" {
+					app.damaged("%s does not fit %s", part, node)
+				}
+			})
+		}
+		return graph
+	}
 	// It is read at once, as the layout of the output depends on what it holds.
 	graph := app.graph(nil)
 	if graph != nil && !graph.Function {
@@ -36,12 +46,15 @@ func graphApplication(source *diag.Source) *application {
 }
 
 // refuseDamaged, when deferred, reports a panic over a saved application as the file's fault.
-// Reading checks its form and the types of its code, but not what each operator asks of its parameters.
+// Reading checks its form, the types of its code and the operators' parameters, but not all that SPL's checker does.
 func refuseDamaged(a *application) {
 	if cause := recover(); cause != nil {
-		a.diags.Errorf(wholeFile(a.source), pipes.InvalidGraph, "the saved application is damaged: its parts do not fit together (%.200v)", cause).
-			Hint("save it again from its SPL")
+		a.damaged("its parts do not fit together (%.200v)", cause)
 	}
+}
+
+func (a *application) damaged(format string, args ...any) {
+	a.diags.Errorf(wholeFile(a.source), pipes.InvalidGraph, "the saved application is damaged: "+format, args...).Hint("save it again from its SPL")
 }
 
 // targetFlag holds the flag that says what applications become.

@@ -121,6 +121,34 @@ func TestSavedGraphBuildsAMovableProgram(t *testing.T) {
 	requireContains(t, spl2js("check", saved).requireStatus(t, 0).stderr, "[files-not-found]")
 }
 
+func TestSavedParametersAreChecked(t *testing.T) {
+	t.Parallel()
+	const program = `composite Main { graph
+		stream<int32 n> A = Beacon() { param iterations: 1u; period: 0.5; }
+		stream<A> B = Filter(A) { param filter: n > 0; }
+		() as C = FileSink(B) { param file: "out"; format: csv; separator: ";"; }
+	}`
+	rename := func(from, to string) func(*pipes.Node) {
+		return func(node *pipes.Node) { node.Params.Get(from).Name = to }
+	}
+	for _, c := range []struct {
+		operator, want string
+		damage         func(*pipes.Node)
+	}{
+		{"A", "initDelay", rename("iterations", "initDelay")},
+		{"A", "period", rename("iterations", "period")},
+		{"C", "file", rename("file", "eolMarker")},
+		{"C", "format", func(node *pipes.Node) { node.Params.Value("format").Name = "cvs" }},
+		{"B", "filter", func(node *pipes.Node) { p := node.Params.Get("filter"); p.Values = append(p.Values, p.Values[0]) }},
+		{"B", "filter", func(node *pipes.Node) { p := node.Params.Get("filter"); p.Values = p.Values[0].Args[:1] }},
+	} {
+		graph := textApplication(program, "").graph(nil)
+		c.damage(graph.Nodes[slices.IndexFunc(graph.Nodes, func(node *pipes.Node) bool { return node.Name == c.operator })])
+		folder := tree(t, map[string]string{"Main.json": string(pipes.Save(graph))})
+		requireContains(t, spl2js("check", filepath.Join(folder, "Main.json")).requireStatus(t, 1).stderr, `the parameter "`+c.want+`" does not fit`)
+	}
+}
+
 func TestSavedGraphIsRefused(t *testing.T) {
 	t.Parallel()
 	saved := readFile(t, firstVersion, "Main.json")
