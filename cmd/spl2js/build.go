@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/spl2js/spl2js/cmd/spl2js/output"
 	"github.com/spl2js/spl2js/cmd/spl2js/report"
 	"github.com/spl2js/spl2js/compiler/runtime"
@@ -215,12 +217,26 @@ func (p *pass) writeShared() (problems []*diag.Diagnostic) {
 	// An earlier version of spl2js may have had other modules.
 	support := target.Support(slices.DeleteFunc(p.folder.Modules(), func(name string) bool { return runtime.Find(name) == nil }))
 	maps.Copy(support, pageSupport())
+	if own, err := os.ReadFile(filepath.Join(p.Output, "package.json")); err == nil && !p.Force && extends(own, support["package.json"]) {
+		delete(support, "package.json")
+	}
 	for _, name := range slices.Sorted(maps.Keys(support)) {
 		if _, err := p.folder.Write(map[string][]byte{name: support[name]}); err != nil {
 			problems = append(problems, p.writeError(err))
 		}
 	}
 	return problems
+}
+
+// extends reports whether the user's package.json has all our packages, and others, as bindings may need.
+func extends(own, ours []byte) bool {
+	has, wanted := gjson.GetBytes(own, "dependencies").Map(), gjson.GetBytes(ours, "dependencies").Map()
+	for name, version := range wanted {
+		if has[name].Str != version.Str {
+			return false
+		}
+	}
+	return len(has) > len(wanted)
 }
 
 func (b *buildCommand) writeError(err error) *diag.Diagnostic {

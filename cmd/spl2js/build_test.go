@@ -90,6 +90,22 @@ func TestEditsAreKept(t *testing.T) {
 	requireContains(t, readFile(t, out, "A.mjs"), "converted from")
 }
 
+func TestUsersPackagesAreKept(t *testing.T) {
+	t.Parallel()
+	root := tree(t, map[string]string{"A.spl": printing("bindings", "(xml)(rstring)getChannel()")})
+	out := filepath.Join(root, "output")
+	spl2js("build", root, "-o", out).requireStatus(t, 0)
+	if got := reported(t, out); got[0] != "bindings converted bindings-2.mjs" {
+		t.Errorf("the name of the user's bindings is taken: %v", got)
+	}
+	own := strings.Replace(readFile(t, out, "package.json"), `"dependencies": {`, `"dependencies": {"mine": "1",`, 1)
+	must(t, os.WriteFile(filepath.Join(out, "package.json"), []byte(own), 0o666))
+	spl2js("build", root, "-o", out).requireStatus(t, 0)
+	requireContains(t, readFile(t, out, "package.json"), `"mine"`)
+	must(t, os.WriteFile(filepath.Join(out, "package.json"), []byte(`{"dependencies": {"mine": "1"}}`), 0o666))
+	requireContains(t, spl2js("build", root, "-o", out).requireStatus(t, 1).stderr, "package.json", "was edited")
+}
+
 func TestStandInForSc(t *testing.T) {
 	t.Chdir(tree(t, map[string]string{
 		"Main.spl":        printing("One", `getCompileTimeValue("who")`) + printing("Two", "2") + printing("Where", "dataDirectory()"),
