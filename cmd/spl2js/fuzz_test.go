@@ -18,7 +18,7 @@ import (
 // It returns whether the text was accepted.
 func requireSound(t *testing.T, text string) bool {
 	t.Helper()
-	app := textApplication(text, "")
+	app := textApplication(text, "", false)
 	var output *target.Output
 	if graph := app.graph(nil); graph != nil {
 		output = target.Generate(graph, "Main.mjs", target.Options{}, &app.diags)

@@ -68,7 +68,7 @@ func TestSavedGraphRuns(t *testing.T) {
 // output does so in a string or a comment, where its quotes and its line break are escaped.
 func TestDamagedGraphs(t *testing.T) {
 	const intruder = `"\"'` + "`" + `\n;intruder();"`
-	saved := string(pipes.Save(textApplication(countdown, "").graph(nil)))
+	saved := string(pipes.Save(textApplication(countdown, "", false).graph(nil)))
 	random, code := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`(?m)^\s*;intruder`)
 	refused := 0
 	for _, span := range regexp.MustCompile(`[:\[,]("(?:[^"\\]|\\.)*"|\d+)`).FindAllStringSubmatchIndex(saved, -1) {

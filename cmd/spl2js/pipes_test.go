@@ -104,6 +104,7 @@ func TestServe(t *testing.T) {
 		{"compile&rs:target=module", "", graph, 200, "export default executeCustomStep"},
 		{"compile", "", strings.Replace(graph, "${v1}", "${(() => { for (;;); })()}", 1), 200, "for (;;);"},
 		{"compile", "", countdown, 200, "Start code for spl.utility::Beacon"},
+		{"compile&rs:target=module", "", readFile(t, testdata, "examples/uppercase/Uppercase.spl"), 200, "export function transform"},
 		{"compile", "", "composite Main {", 200, "request.spl:1:"},
 		{"compile", "", `{"nodes": []}`, 200, "DHF_INPUT_NODE_NOT_FOUND"},
 		{"compile", "", strings.Repeat(" ", maxBody+1), 413, "REQUEST_TOO_LARGE"},

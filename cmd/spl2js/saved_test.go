@@ -142,7 +142,7 @@ func TestSavedParametersAreChecked(t *testing.T) {
 		{"B", "filter", func(node *pipes.Node) { p := node.Params.Get("filter"); p.Values = append(p.Values, p.Values[0]) }},
 		{"B", "filter", func(node *pipes.Node) { p := node.Params.Get("filter"); p.Values = p.Values[0].Args[:1] }},
 	} {
-		graph := textApplication(program, "").graph(nil)
+		graph := textApplication(program, "", false).graph(nil)
 		c.damage(graph.Nodes[slices.IndexFunc(graph.Nodes, func(node *pipes.Node) bool { return node.Name == c.operator })])
 		folder := tree(t, map[string]string{"Main.json": string(pipes.Save(graph))})
 		requireContains(t, spl2js("check", filepath.Join(folder, "Main.json")).requireStatus(t, 1).stderr, `the parameter "`+c.want+`" does not fit`)

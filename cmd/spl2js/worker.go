@@ -105,7 +105,7 @@ func besideCode(place project.Place) string {
 }
 
 func (s *serveCommand) compile(body string, query url.Values) *compilation {
-	app := textApplication(body, query.Get("rs:main"))
+	app := textApplication(body, query.Get("rs:main"), target.HasPorts(query.Get("rs:target")))
 	// No SPL file starts as JSON does, or in UTF-16.
 	if start := strings.TrimLeft(body, "\ufeff \t\r\n"); start == "" || strings.IndexByte("{[\xff\xfe", start[0]) >= 0 {
 		app = graphApplication(&diag.Source{Path: "graph.json", Name: "graph.json", Text: body})
@@ -140,15 +140,19 @@ func (s *serveCommand) compile(body string, query url.Values) *compilation {
 }
 
 // textApplication is the application in one SPL text, which can name no file. Main may be empty
-// if the text has only one.
-func textApplication(text, main string) *application {
+// if the text has only one. Ported says that it may have ports.
+func textApplication(text, main string, ported bool) *application {
 	const name = "request.spl"
 	read := func(values map[string]string, diags *diag.List) *pipes.Graph {
 		toolkit := project.FromText(name, text)
 		for _, file := range toolkit.Files {
 			diags.Add(file.Errors...)
 		}
-		mains := slices.DeleteFunc(toolkit.Applications(), func(found project.Application) bool { return main != "" && found.Qualified() != main })
+		mains := toolkit.Applications()
+		if ported {
+			mains = toolkit.Outermost()
+		}
+		mains = slices.DeleteFunc(mains, func(found project.Application) bool { return main != "" && found.Qualified() != main })
 		if diags.Errors() == 0 && len(mains) != 1 {
 			diags.Errorf(wholeFile(name), "main-composite", "there must be one main composite, or one that rs:main names, but there are %d", len(mains))
 		}

@@ -78,9 +78,12 @@ func (e *Estate) Applications() []Application { return applications(e.Files, e.P
 func (e *Estate) Outermost() []Application { return applications(e.Files, e.Program, true) }
 
 // Applications is Estate.Applications for a toolkit that stands alone.
-func (t *Toolkit) Applications() []Application {
-	return applications(t.Files, func(*Toolkit) *Program { return &Program{Toolkits: []*Toolkit{t}} }, false)
-}
+func (t *Toolkit) Applications() []Application { return applications(t.Files, alone, false) }
+
+// Outermost is Estate.Outermost for a toolkit that stands alone.
+func (t *Toolkit) Outermost() []Application { return applications(t.Files, alone, true) }
+
+func alone(t *Toolkit) *Program { return &Program{Toolkits: []*Toolkit{t}} }
 
 // Uninvoked returns the composites with a graph that no other invokes: those that can be
 // instantiated as they stand, and those that need an argument or the type of an input.
