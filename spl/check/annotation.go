@@ -55,7 +55,8 @@ func (s *scope) attributePath(written syntax.Expr) string {
 		return e.Name
 	case *syntax.Selector:
 		if base := from.attributePath(e.Subject); base != "" {
-			return base + "." + e.Name
+			name, _ := from.attributeArgument(e.Name, e.Pos)
+			return base + "." + name
 		}
 	}
 	return ""

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -18,6 +19,8 @@ type argument struct {
 	actual *syntax.Actual
 	// author is the instance in whose text actual stands, and owner the one that has the parameter.
 	author, owner *Instance
+	// aliases holds the streams that the invocation names with `as`.
+	aliases map[string]*Stream
 }
 
 func (s *scope) findArgument(name string) *argument {
@@ -47,9 +50,12 @@ func (s *scope) argument(name string, pos syntax.Pos, modes ...string) *argument
 // inside returns the scope of an argument's text when it is used from s.
 func (s *scope) inside(arg *argument) *scope {
 	inner := s.child()
-	inner.file, inner.instance, inner.site = arg.author.Def.File, arg.author, s
+	inner.file, inner.instance, inner.site, inner.aliases = arg.author.Def.File, arg.author, s, arg.aliases
 	return inner
 }
+
+// stream returns the stream of the instance that goes by a name here, or nil.
+func (s *scope) stream(name string) *Stream { return cmp.Or(s.aliases[name], s.instance.streams[name]) }
 
 // expandArgument follows parameters to the single expression that e stands for, with its scope.
 func (s *scope) expandArgument(e syntax.Expr) (*scope, syntax.Expr) {
@@ -102,6 +108,30 @@ func (s *scope) valueArgument(e *syntax.Name) *code.Expr {
 		return inner.fail(written.Position(), "bad-argument", "`%s` must be an attribute of an input stream", e.Name)
 	}
 	return value
+}
+
+// attributeArgument follows a name that is a parameter to that of the attribute it stands for, or to "".
+// It also reports whether the argument says whose attribute that is, as In.price does.
+func (s *scope) attributeArgument(name string, pos syntax.Pos) (attribute string, qualified bool) {
+	if name[0] != '$' {
+		return name, false
+	}
+	arg := s.argument(name, pos, "attribute", "expression")
+	if arg == nil {
+		return "", false
+	}
+	inner := s.inside(arg)
+	if len(arg.actual.Values) == 1 {
+		switch actual := arg.actual.Values[0].(type) {
+		case *syntax.Name:
+			return inner.attributeArgument(actual.Name, actual.Pos)
+		case *syntax.Selector:
+			attribute, _ = inner.attributeArgument(actual.Name, actual.Pos)
+			return attribute, true
+		}
+	}
+	inner.errorf(arg.actual.Pos, "bad-argument", "`%s` must be the name of an attribute", name)
+	return "", false
 }
 
 func isInputAttribute(e *code.Expr) bool {

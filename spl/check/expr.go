@@ -52,11 +52,13 @@ func (s *scope) expr(e syntax.Expr) *code.Expr {
 // value checks an expression that must have a value.
 func (s *scope) value(written syntax.Expr) *code.Expr {
 	e := s.expr(written)
-	if e.Type == voidType && !s.lenient && !isUntyped(e) {
+	if givesNothing(e) && !s.lenient {
 		return s.fail(written.Position(), "type-mismatch", "a value is needed here, but this gives none")
 	}
 	return e
 }
+
+func givesNothing(e *code.Expr) bool { return e.Type == voidType && !isUntyped(e) }
 
 func (s *scope) values(written []syntax.Expr) []*code.Expr {
 	values := make([]*code.Expr, len(written))
@@ -106,7 +108,11 @@ func (s *scope) condition(written syntax.Expr) *code.Expr {
 
 func (s *scope) conditional(e *syntax.Conditional) *code.Expr {
 	condition := s.condition(e.Condition)
-	branches, t := s.elements([]syntax.Expr{e.Then, e.Else}, "branches of `?`")
+	written, branches := []syntax.Expr{e.Then, e.Else}, []*code.Expr{s.expr(e.Then), s.expr(e.Else)}
+	if !s.lenient && !anyInvalid(branches...) && givesNothing(branches[0]) != givesNothing(branches[1]) {
+		return s.fail(e.Pos, "type-mismatch", "one branch of `?` gives a value, and the other none")
+	}
+	t := s.unify(branches, written, "branches of `?`")
 	if anyInvalid(condition) || t.IsInvalid() {
 		return invalid()
 	}

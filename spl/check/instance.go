@@ -72,9 +72,18 @@ func (in *Instance) Invoke(def project.Def, invocation *syntax.Invocation, input
 	}
 	child := s.newInstance(def, in.childName(invocation), in)
 	child.invokedAt = s.file.At(pos)
-	child.bind(in, invocation.Params, pos)
+	aliases := map[string]*Stream{}
+	child.bind(in, invocation.Params, aliases, pos)
 	for i, p := range composite.Inputs {
 		child.streams[p.Name.Name] = &Stream{Name: p.Name.Name, Sources: inputs[i], resolved: s.portType(inputs[i], invocation.Inputs[i])}
+		if alias := invocation.Inputs[i].Alias; alias != nil {
+			aliases[alias.Name] = child.streams[p.Name.Name]
+		}
+	}
+	for _, output := range invocation.Head.Outputs {
+		if output.Alias != nil {
+			aliases[output.Alias.Name] = in.Stream(output)
+		}
 	}
 	child.declareStreams()
 	for i, p := range composite.Outputs {
@@ -108,13 +117,13 @@ func (in *Instance) outputType(p *syntax.Port, stream *Stream) *schema.Type {
 }
 
 // bind gives each parameter its argument or its default.
-func (in *Instance) bind(caller *Instance, given []*syntax.Argument, pos syntax.Pos) {
+func (in *Instance) bind(caller *Instance, given []*syntax.Argument, aliases map[string]*Stream, pos syntax.Pos) {
 	var names []string
 	for _, formal := range in.Def.Composite.Formals {
 		if in.arguments[formal.Name] != nil {
 			in.scope.errorf(formal.Pos, "duplicate-name", "there are two parameters named `%s`", formal.Name)
 		}
-		in.arguments[formal.Name], names = &argument{formal, nil, in, in}, append(names, formal.Name[1:])
+		in.arguments[formal.Name], names = &argument{formal: formal, author: in, owner: in}, append(names, formal.Name[1:])
 		in.scope.declareEnums(in.names, formal.Type)
 	}
 	misspelt := false
@@ -126,7 +135,7 @@ func (in *Instance) bind(caller *Instance, given []*syntax.Argument, pos syntax.
 		case arg.actual != nil:
 			caller.scope.errorf(param.Name.Pos, "duplicate-name", "the parameter `%s` is given twice", param.Name.Name)
 		default:
-			arg.actual, arg.author = param.Value, caller
+			arg.actual, arg.author, arg.aliases = param.Value, caller, aliases
 		}
 	}
 	for _, formal := range in.Def.Composite.Formals {

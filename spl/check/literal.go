@@ -168,6 +168,9 @@ func (s *scope) curlyLiteral(e *syntax.CurlyLiteral) *code.Expr {
 		if name == nil {
 			return s.fail(element.Position(), "bad-literal", "each part of a tuple literal must be `name = value`")
 		}
+		if name.Name[0] == '$' {
+			return s.fail(name.Pos, "bad-literal", "a composite parameter cannot name an attribute of a tuple literal")
+		}
 		if slices.ContainsFunc(attributes, func(a schema.Attribute) bool { return a.Name == name.Name }) {
 			return s.fail(name.Pos, "duplicate-name", "the tuple has two attributes named `%s`", name.Name)
 		}
@@ -189,15 +192,20 @@ func attributeAssignment(e syntax.Expr) (*syntax.Name, syntax.Expr) {
 // elements checks expressions that must have one type, and returns it.
 func (s *scope) elements(written []syntax.Expr, what string) ([]*code.Expr, *schema.Type) {
 	elements := s.values(written)
+	return elements, s.unify(elements, written, what)
+}
+
+// unify promotes expressions to one type, and returns it.
+func (s *scope) unify(elements []*code.Expr, written []syntax.Expr, what string) *schema.Type {
 	if anyInvalid(elements...) {
-		return elements, invalidType
+		return invalidType
 	}
 	common := elements[0].Type
 	for i, element := range elements {
 		joined := join(common, element.Type)
 		if joined == nil && !s.lenient {
 			s.errorf(written[i].Position(), "type-mismatch", "the %s must have one type, but this is %s and the first is %s", what, element.Type, common)
-			return elements, invalidType
+			return invalidType
 		}
 		if joined != nil {
 			common = joined
@@ -208,5 +216,5 @@ func (s *scope) elements(written []syntax.Expr, what string) ([]*code.Expr, *sch
 			elements[i] = promoted
 		}
 	}
-	return elements, common
+	return common
 }

@@ -24,7 +24,7 @@ func (c *Checker) Main(def project.Def) *Instance {
 	if !whole {
 		return nil
 	}
-	in.bind(in, nil, def.Composite.Name.Pos)
+	in.bind(in, nil, nil, def.Composite.Name.Pos)
 	in.declareStreams()
 	c.Graph.Config = in.scope.settings(def.Composite.Config)
 	return in

@@ -73,7 +73,7 @@ func (s *scope) nearValue(e *syntax.Name) *code.Expr {
 			return s.literal(value.Type, e.Name, e.Pos)
 		}
 		// An argument may name its author's stream, which the composite knows by a port's name.
-		if stream := from.instance.streams[e.Name]; stream != nil {
+		if stream := from.stream(e.Name); stream != nil {
 			for _, p := range s.visiblePorts() {
 				if slices.ContainsFunc(p.streams, stream.feeds) {
 					return s.read(p.Tuple, e.Pos)
@@ -116,6 +116,15 @@ func (s *scope) read(v *code.Var, pos syntax.Pos) *code.Expr {
 }
 
 func (s *scope) selector(e *syntax.Selector) *code.Expr {
+	switch name, qualified := s.attributeArgument(e.Name, e.Pos); {
+	case name == "":
+		return invalid()
+	case qualified:
+		// As on IBM Streams, the tuple that the argument names takes the place of the subject.
+		return s.valueArgument(&syntax.Name{At: e.At, Name: e.Name})
+	case name != e.Name:
+		e = &syntax.Selector{At: e.At, Subject: e.Subject, Name: name}
+	}
 	if value := s.qualifiedEnumValue(e); value != nil {
 		return value
 	}

@@ -55,18 +55,19 @@ func (v *invocation) assign(output *pipes.Output, assignments []*syntax.Assignme
 	s := v.scope.withPorts(v.inputs...)
 	s.outputFunctions, s.lenient = true, v.model == nil
 	for _, assignment := range assignments {
-		i := output.Type.Index(assignment.Name)
+		name, _ := s.attributeArgument(assignment.Name, assignment.Pos)
+		i := output.Type.Index(name)
 		switch {
-		case output.Type.Kind == schema.Invalid:
+		case name == "" || output.Type.Kind == schema.Invalid:
 		case i < 0:
-			s.errorf(assignment.Pos, "undefined-name", "`%s` has no attribute `%s`", output.Name, assignment.Name).
-				Hint(diag.Suggest(assignment.Name, "attributes", output.Type.Names()))
+			s.errorf(assignment.Pos, "undefined-name", "`%s` has no attribute `%s`", output.Name, name).
+				Hint(diag.Suggest(name, "attributes", output.Type.Names()))
 		case output.Assignments[i] != nil:
-			s.errorf(assignment.Pos, "duplicate-name", "`%s` is assigned twice", assignment.Name)
+			s.errorf(assignment.Pos, "duplicate-name", "`%s` is assigned twice", name)
 		default:
 			want := output.Type.Attributes[i].Type
 			value := s.typed(assignment.Value, want)
-			output.Assignments[i] = s.finish(s.require(value, want, assignment.Value.Position(), "`"+assignment.Name+"`"))
+			output.Assignments[i] = s.finish(s.require(value, want, assignment.Value.Position(), "`"+name+"`"))
 		}
 	}
 }

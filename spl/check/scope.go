@@ -23,7 +23,9 @@ type scope struct {
 	instance *Instance
 	// site is set within the argument of a composite parameter: it is where the parameter is used.
 	// The parents are then the site's, but file and instance are those of the argument's author.
-	site     *scope
+	site *scope
+	// aliases is set with site: it holds those of the invocation that gives the argument.
+	aliases  map[string]*Stream
 	operator *invocation
 	body     *body
 	// lenient turns unknown names into symbols, for operators whose model is not known.

@@ -203,7 +203,7 @@ func (s *scope) nearType(name string, pos syntax.Pos) *schema.Type {
 		}
 	}
 	if s.instance != nil {
-		if stream := s.instance.streams[name]; stream != nil && (!stream.resolving || s.instance.names[name] == nil) {
+		if stream := s.stream(name); stream != nil && (!stream.resolving || s.instance.names[name] == nil) {
 			return stream.typeAt(s, pos)
 		}
 		if a, ok := s.instance.names[name].(*alias); ok {

@@ -46,10 +46,10 @@ type Annotation struct {
 	Params []*Assignment `parser:"((?= '(' (Ident | Keyword) '=') '(' @@ (',' @@)* ')')?"`
 }
 
-// Assignment is name = value, in an annotation or an output clause.
+// Assignment is name = value, in an annotation or an output clause, where the name may be a composite parameter.
 type Assignment struct {
 	Pos   Pos
-	Name  string `parser:"@(Ident | Keyword) '='"`
+	Name  string `parser:"@(Ident | Keyword | Param) '='"`
 	Value Expr   `parser:"@@"`
 }
 

@@ -143,8 +143,11 @@ func (p *parser) postfix(e Expr) Expr {
 			e = &Call{name.At, name, p.exprsUntil(")")}
 		case ".":
 			p.next()
-			name := p.ident()
-			e = &Selector{At{name.Pos}, e, name.Name}
+			if !p.atName() {
+				p.expected(aName)
+			}
+			name := p.next()
+			e = &Selector{At{name.Pos}, e, name.Value}
 		case "[":
 			e = p.subscript(e)
 		case "++", "--", "!", "??":

@@ -106,6 +106,10 @@ func expectedAfter[T any](grammar *participle.Parser[T], before []lexer.Token) s
 			phrases, covered = append(phrases, p.phrase), append(covered, p.covers...)
 		}
 	}
+	if slices.Contains(phrases, aStatement) && slices.Contains(phrases, "`operator`") && slices.Contains(phrases, "`as`") {
+		// Where every reserved word fits, it is as a name.
+		return aName
+	}
 	// An operator can always continue an expression or a type; naming some would only mislead.
 	if slices.Contains(phrases, "`*`") && slices.Contains(phrases, "`<`") {
 		phrases = slices.DeleteFunc(phrases, func(phrase string) bool {

@@ -81,7 +81,7 @@ type (
 		Function *Name
 		Args     []Expr
 	}
-	// Selector is x.name.
+	// Selector is x.name or x.$name.
 	Selector struct {
 		At
 		Subject Expr
