@@ -30,6 +30,11 @@ test("documents give the same tuples wherever they are cut, in each encoding", (
   for (const size of [1, 2, 7, bytes.length]) assert.deepEqual(parse(bytes.match(new RegExp(`[^]{1,${size}}`, "g"))), expected);
 });
 
+test("what follows a > in a value, a text or a comment is not taken for a tag", () => {
+  const document = "<r><v k='a>/b'>c>/d>?e><!--> </x> & --></v><v>f</v></r>";
+  for (const chunks of [[document], [...document]]) assert.deepEqual(parse(chunks), ["a>/b|c>/d>?e>", "|f", "ended"]);
+});
+
 test("a fault is an error, or costs one tuple if parsing is permissive", () => {
   for (const [fault, message] of [["<v>a & b</v>", /&amp;/], ["<v>1</w>", /<\/v> is expected/], ["<v>&no;</v>", /entity/], ["<v>\xff</v>", /utf-8/]]) {
     const chunks = [`<r>${fault}<v>ok</v></r>`];

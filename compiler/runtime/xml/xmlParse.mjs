@@ -135,10 +135,12 @@ export class Parser {
   #mend(piece) {
     const state = this.#state;
     const tag = state.awaited ? 0 : piece.indexOf("<");
-    const sign = state.awaited ? "" : piece[tag + 1];
+    // A piece that ends at a > in text, or in the value of an attribute, may have no <.
+    const sign = state.awaited || tag < 0 ? "" : piece[tag + 1];
     if (sign === "!" || sign === "?") state.awaited = piece.startsWith("<!--", tag) ? "-->" : piece[tag + 2] === "[" ? "]]>" : sign === "?" ? "?>" : ">";
     const checked = state.awaited ? piece.slice(0, tag) : piece;
-    if (piece.endsWith(state.awaited)) state.awaited = "";
+    const inside = sign !== "" && state.awaited === "-->" ? piece.slice(tag + "<!--".length) : piece;
+    if (inside.endsWith(state.awaited)) state.awaited = "";
     if (checked.includes("&") && BARE_AMPERSAND.test(checked)) {
       this.#malformed("an & must be written &amp;", piece);
       piece = checked.split(BARE_AMPERSAND).join("") + piece.slice(checked.length);
