@@ -20,7 +20,7 @@ func characterTransform(op *compiler.Operator) {
 				return
 			}
 		}
-		converters[e] = op.Const("converter", js.F("new @charset.Converter($0, $1)", op.Setup.Expr(e.Args[0]), op.Setup.Expr(e.Args[1])))
+		converters[e] = op.Const("converter", js.F("new @recoding.Recoder($0, $1)", op.Setup.Expr(e.Args[0]), op.Setup.Expr(e.Args[1])))
 	})
 	op.ForwardMarkers(0)
 	op.OnTuple(0, func(b *compiler.Body, _ js.Expr) {

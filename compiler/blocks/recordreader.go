@@ -124,7 +124,7 @@ func (r *recordReader) readAll(b *compiler.Body, source js.Expr, functions map[s
 		source = js.F("@compression.decompressed($0, $1)", source, r.compression)
 	}
 	if r.encoding.Text != "" {
-		source = js.F("@recoding.decoded($0, $1)", source, r.encoding)
+		source = js.F("@recoding.decoded(app, $0, $1)", source, r.encoding)
 	}
 	source = b.Once("source", source)
 	if countsOn {

@@ -54,7 +54,7 @@ func (w *recordWriter) filter() js.Expr {
 		sink = js.F("@compression.compressing($0, $1)", sink, compression)
 	}
 	if encoding.Text != "" {
-		sink = js.F("@recoding.encoding($0, $1)", sink, encoding)
+		sink = js.F("@recoding.encoding(app, $0, $1)", sink, encoding)
 	}
 	return js.F("(sink) => $0", sink)
 }
