@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import collections
 import datetime
+import enum
 import importlib
 import importlib.abc
 import importlib.machinery
@@ -18,6 +19,7 @@ from typing import Any
 parameters: dict[str, str] = {}
 # The channel of each callable instance, by its id.
 channels: dict[int, dict[str, Any]] = {}
+metrics: dict[tuple[int, str], list[int]] = {}
 importing = threading.Event()
 ending = threading.Event()
 
@@ -50,6 +52,12 @@ class Timestamp(collections.namedtuple("Timestamp", "seconds nanoseconds machine
     def tuple(self) -> Timestamp:
         return self
 
+    def __getattr__(self, name: str) -> Any:
+        """It can stand for a datetime, with `year`, `strftime` and so on."""
+        if name.startswith("_") or not hasattr(datetime.datetime, name):
+            raise AttributeError(name)
+        return getattr(self.datetime(), name)
+
 
 class Wrapper:
     """Carries a callable of the main script, and the globals that it needs."""
@@ -76,22 +84,49 @@ class SubmissionParam:
     _type: Any
 
     def __call__(self) -> Any:
-        text = parameters.get(self._name)
-        if text is None or self._type is None:
-            return text
-        return text != "false" if self._type is bool else self._type(text)
+        return submission_value(self._name, self._type) if self._name in parameters else None
+
+
+def submission_value(name: str, type_: Any = None) -> Any:
+    if name not in parameters:
+        raise ValueError(f"there is no submission parameter {name}")
+    return parameters[name] != "false" if type_ is bool else (type_ or str)(parameters[name])
+
+
+class MetricKind(enum.Enum):
+    Gauge = 0
+    Counter = 1
+    Time = 2
 
 
 class CustomMetric:
-    def __init__(self, obj: Any, name: str, description: str = "", kind: Any = None, initialValue: int = 0) -> None:
-        self.name, self.description, self.kind, self.value = name, description, kind, int(initialValue)
+    """Those of one callable and one name share a value."""
+
+    def __init__(self, obj: Any, name: str, description: str | None = None, kind: Any = None, initialValue: int = 0) -> None:
+        self.name, self.kind = str(name), MetricKind[kind] if isinstance(kind, str) else MetricKind(kind or MetricKind.Counter)
+        self.description = f"{name}:{self.kind.name}" if description is None else description
+        self._cell = metrics.setdefault((id(obj), self.name), [int(initialValue)])
+
+    @property
+    def value(self) -> int:
+        return self._cell[0]
+
+    @value.setter
+    def value(self, value: int) -> None:
+        self._cell[0] = int(value)
 
     def __iadd__(self, more: int) -> CustomMetric:
         self.value += int(more)
         return self
 
+    def __isub__(self, less: int) -> CustomMetric:
+        return self.__iadd__(-int(less))
+
     def __int__(self) -> int:
         return self.value
+
+    def __str__(self) -> str:
+        return f"{self.name}({self.kind.name}):{self.value}"
 
 
 class Absent(type):
@@ -109,6 +144,10 @@ class Absent(type):
 
     def __bool__(cls) -> bool:
         return "absent" not in vars(cls) or bool(refuse(cls.__name__))
+
+    def __repr__(cls) -> str:
+        """One that a pickle put in place of a value must not reach the output."""
+        return super().__repr__() if "absent" not in vars(cls) or importing.is_set() else str(refuse(cls.__name__))
 
 
 def refuse(name: str) -> Any:
@@ -142,18 +181,19 @@ MODULES: dict[str, dict[str, Any]] = {
         "_json_force_object": json_object,
     },
     "streamsx.spl.types": {"Timestamp": Timestamp},
+    "streamsx.spl.runtime": {"_stored_ts": Timestamp},
     "streamsx.ec": {
         "is_active": lambda: True,
         "is_standalone": lambda: True,
         "shutdown": lambda: ending,
-        "get_submission_time_value": parameters.get,
+        "get_submission_time_value": submission_value,
         "get_application_configuration": lambda _name: {},
         "channel": lambda obj: channels[id(obj)]["index"],
         "local_channel": lambda obj: channels[id(obj)]["localIndex"],
         "max_channels": lambda obj: channels[id(obj)]["count"],
         "local_max_channels": lambda obj: channels[id(obj)]["localCount"],
         "CustomMetric": CustomMetric,
-        "MetricKind": types.SimpleNamespace(Gauge=0, Counter=1, Time=2),
+        "MetricKind": MetricKind,
     },
 }
 
