@@ -117,7 +117,7 @@ func TestWhatATargetRefuses(t *testing.T) {
 		{"node", "composite M(input stream<int32 n> In; output Out)" + pass, "`M` can be built with --target module"},
 		{"module", "composite M(input In; output Out)" + pass, "nothing gives its port `In` a type"},
 		{"module", "composite M(input stream<int32 n> In; output Gone)" + pass, "no operator of `M` has the output stream `Gone`"},
-		{"module", "composite M(input stream<int32 n> In; output stream<int64 n> Out)" + pass, "the port `Out` carries"},
+		{"module", "composite M(input stream<int32 n> In; output stream<int64 n> Out)" + pass, "the output `Out` carries"},
 		{"module", "composite M(input stream<int32 n> In; output Out) { param expression<int32> $least; graph stream<In> Out = Filter(In) { param filter: n > $least; } }",
 			"nothing invokes a main composite, so give the parameter a default"},
 		{"hyperion", "composite M(input stream<int32 n> In, stream<int32 n> More; output Out)" + pass, "at most one input, and `M` has 2"},
