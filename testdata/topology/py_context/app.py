@@ -4,6 +4,8 @@ from streamsx.spl.types import Timestamp
 from streamsx.topology import context
 from streamsx.topology.topology import Topology
 
+import parts
+
 
 class Report:
     def __enter__(self):
@@ -22,7 +24,7 @@ def main():
     topo = Topology('Context', namespace='test')
     topo.create_submission_parameter('stock', 10)
     topo.create_submission_parameter('loud', False)
-    topo.source([Timestamp(86400 * 366, 5, 7)]).map(lambda at: (at,), schema='tuple<timestamp at>').for_each(Report())
+    topo.source([Timestamp(86400 * 366, 5, 7)]).map(parts.Stamped()).for_each(Report())
     context.submit(context.ContextTypes.TOOLKIT, topo)
 
 

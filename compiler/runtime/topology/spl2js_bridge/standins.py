@@ -180,6 +180,10 @@ MODULES: dict[str, dict[str, Any]] = {
         "_identity": identity,
         "_json_force_object": json_object,
     },
+    # A module may take these names with `import *`, and use them at its top.
+    "streamsx.topology.composite": {"__all__": ["Composite", "Source", "Map", "ForEach"]},
+    "streamsx.topology.schema": {"__all__": ["StreamSchema", "CommonSchema"]},
+    "streamsx.topology.topology": {"__all__": ["Topology", "Stream", "Window", "Sink", "Routing", "PendingStream"]},
     "streamsx.spl.types": {"Timestamp": Timestamp},
     "streamsx.spl.runtime": {"_stored_ts": Timestamp},
     "streamsx.ec": {
