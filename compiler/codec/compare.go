@@ -85,8 +85,10 @@ func (c *Codec) hash(t *schema.Type, args []js.Expr) js.Expr {
 		return js.F("@hashing.ofInteger($0)", value)
 	case t.IsFloat() || t.Is(schema.Rstring, schema.Blob):
 		return js.F("@hashing."+js.Camel("of", t.Kind.String())+"($0)", value)
+	case t.Kind == schema.Null:
+		return js.F("@hashing.ofInteger(37)")
 	case t.Kind == schema.Optional:
-		return js.F("$0 === null ? @hashing.ofInteger(37) : $1", value, c.Apply("hash", t.Elem, value))
+		return js.F("$0 === null ? $1 : $2", value, c.hash(schema.Of(schema.Null), args), c.Apply("hash", t.Elem, value))
 	case t.Kind == schema.Tuple:
 		return js.F("@hashing.combine($0)", js.Array(eachAttribute(t, func(a schema.Attribute) js.Expr {
 			return c.Apply("hash", a.Type, js.Property(value, a.Name))

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/spl2js/spl2js/pipes/code"
 	"github.com/spl2js/spl2js/pipes/diag"
 	"github.com/spl2js/spl2js/pipes/schema"
@@ -181,6 +183,9 @@ func (s *scope) cast(written syntax.Expr, to *schema.Type, pos diag.Pos) *code.E
 			return invalid()
 		}
 		return promoted
+	}
+	if to.IsCollection() {
+		e = cmp.Or(s.promote(e, to.WithBound(0)), e)
 	}
 	if castable(e.Type, to) {
 		return s.castTo(e, to)

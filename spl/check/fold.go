@@ -31,6 +31,9 @@ func (s *scope) fold(e *code.Expr) *code.Expr {
 	if sum := withoutZero(e); sum != nil {
 		return sum
 	}
+	if decided := decidedValue(e); decided != nil {
+		return decided
+	}
 	if e.Constant = slices.Contains(foldedOps, e.Op) && allConstant(e.Args); !e.Constant || s.unreached {
 		return e
 	}
@@ -42,9 +45,6 @@ func (s *scope) fold(e *code.Expr) *code.Expr {
 		}
 		return elements[i]
 	}
-	if e.Op == code.Conditional && e.Args[0].Op == code.Literal {
-		return e.Args[map[any]int{true: 1, false: 2}[e.Args[0].Value]]
-	}
 	if e.Op == code.Binary && (e.Name == "/" || e.Name == "%") && e.Args[1].Value == int64(0) {
 		s.errorAt(e.Pos, "constant-fails", "this divides by zero")
 		return invalid()
@@ -53,6 +53,24 @@ func (s *scope) fold(e *code.Expr) *code.Expr {
 		return &code.Expr{Op: code.Literal, Type: e.Type, Pos: e.Pos, Value: value, Constant: true}
 	}
 	return e
+}
+
+// decidedValue returns the constant that a first operand makes of ?, && or ||, whatever the rest is.
+func decidedValue(e *code.Expr) *code.Expr {
+	switch {
+	case e.Op == code.Conditional && e.Args[0].Op == code.Literal:
+		if chosen := e.Args[map[any]int{true: 1, false: 2}[e.Args[0].Value]]; chosen.Constant {
+			return chosen
+		}
+	case e.Op == code.Binary && decides(e.Args[0], e.Name):
+		return e.Args[0]
+	}
+	return nil
+}
+
+// decides reports whether the right side of an operator is never evaluated.
+func decides(left *code.Expr, op string) bool {
+	return left.Op == code.Literal && (op == "&&" && left.Value == false || op == "||" && left.Value == true)
 }
 
 // withoutZero reduces x + 0.0 to x, as IBM's compiler does, so that -0 survives it.

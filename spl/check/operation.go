@@ -52,7 +52,7 @@ func (s *scope) step(op code.Op, written string, place *code.Expr, pos syntax.Po
 
 func (s *scope) infix(e *syntax.Infix) *code.Expr {
 	left, ofRight := s.value(e.Left), s
-	if left.Op == code.Literal && (e.Op == "&&" && left.Value == false || e.Op == "||" && left.Value == true) {
+	if decides(left, e.Op) {
 		ofRight = s.child()
 		ofRight.unreached = true
 	}
