@@ -106,7 +106,7 @@ func (b *Body) compute(e *code.Expr) js.Expr {
 	case code.Unwrap:
 		return p.At(e.Pos, js.F("@optional.unwrap($0)", b.Expr(e.Args[0])))
 	case code.OrElse:
-		return js.F("$0 ?? $1", b.Expr(e.Args[0]), b.Expr(e.Args[1]))
+		return b.orElse(e)
 	case code.List, code.Set, code.Map, code.Tuple:
 		return b.construct(e, 0)
 	case code.Call:
@@ -115,6 +115,22 @@ func (b *Body) compute(e *code.Expr) js.Expr {
 		return b.builtin(e)
 	}
 	return b.unsupported(e.Pos, "`%s` cannot be used here", e.Name)
+}
+
+// orElse writes x ?: d. IBM's code evaluates x to test it, and again for its content.
+func (b *Body) orElse(e *code.Expr) js.Expr {
+	optional, fallback := e.Args[0], e.Args[1]
+	if !optional.Contains(b.Program.hasEffect) {
+		return js.F("$0 ?? $1", b.Expr(optional), b.Expr(fallback))
+	}
+	b.Program.Diags.Warnf(e.Pos, "ibm-slip", "on IBM Streams the left side of `?:` is evaluated twice unless it is null, and so it is here").
+		Hint("put it in a variable first")
+	return js.F("$0 === null ? $1 : $2", b.Expr(optional), b.Expr(fallback), b.Program.At(e.Pos, js.F("@optional.unwrap($0)", b.Expr(optional))))
+}
+
+// hasEffect reports whether e itself changes a variable, or calls a function that may reach the world.
+func (p *Program) hasEffect(e *code.Expr) bool {
+	return len(e.Changes()) > 0 || e.Op == code.Call && (e.Func.Stateful || p.functions[e.Func].hosted)
 }
 
 func (b *Body) variable(e *code.Expr) js.Expr {

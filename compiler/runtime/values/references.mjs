@@ -6,13 +6,14 @@
  */
 
 /**
- * A reference to an attribute or an element.
+ * A reference to an attribute or an element. As in C++, making one fails if there is no such place.
  * @template T
  * @param {() => T} get
  * @param {(value: T) => unknown} set
  * @returns {Reference<T>}
  */
 export function to(get, set) {
+  get();
   return {
     get value() {
       return get();
