@@ -152,6 +152,9 @@ func (p *parser) postfix(e Expr) Expr {
 			e = p.subscript(e)
 		case "++", "--", "!", "??":
 			e = &Postfix{p.skip(1), op, e}
+			if op == "!" && p.at(".") {
+				fail(p.peek().Pos, "an attribute of an unwrapped tuple needs parentheses, as in `(x!).name`")
+			}
 		default:
 			return e
 		}
