@@ -66,10 +66,15 @@ func (b *Body) FinishEarly() {
 // FinishSource ends the outputs of a source, with a window marker first if asked. A source that is
 // stopped from outside sends neither.
 func (b *Body) FinishSource(windowMarker bool) {
+	b.FinishSourceUnless(js.F("app.stopping"), windowMarker)
+}
+
+// FinishSourceUnless is FinishSource for a source that has its own way to tell that it was cut short.
+func (b *Body) FinishSourceUnless(cutShort js.Expr, windowMarker bool) {
 	if !b.op.outputsHearMarkers() && b.op.finished.Text == "" {
 		return
 	}
-	if b.Line("if (app.stopping) return"); b.op.finished.Text != "" {
+	if b.Line("if ($0) return", cutShort); b.op.finished.Text != "" {
 		b.Line("$0 = true", b.op.finished)
 	}
 	if windowMarker {

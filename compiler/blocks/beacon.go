@@ -47,7 +47,12 @@ func beacon(op *compiler.Operator) {
 			b.If(more, func() { sleep(b, period) })
 		}
 		b.Close()
-		b.FinishSource(true)
+		if iterations.Text == "" || op.Recovers() {
+			b.FinishSource(true)
+		} else {
+			// The markers follow the last tuple even if that one brings on a shutdown.
+			b.FinishSourceUnless(more, true)
+		}
 	})
 }
 

@@ -60,6 +60,7 @@ func (f *fileReader) readNamedFiles(delay js.Expr) {
 		started = op.State("started", js.Bool(false))
 	}
 	f.onTuple(func(b *compiler.Body, tuple js.Expr) {
+		b.Line("if (app.stopping) return")
 		if delay.Text != "" {
 			b.If(js.F("!$0", started), func() { sleep(b, delay) })
 			b.Line("$0 = true", started)
@@ -106,16 +107,19 @@ func (f *fileReader) readOpenFile(b *compiler.Body, name js.Expr) {
 	if f.endsWithFile() {
 		return
 	}
-	b.Line("if (app.stopping) return")
+	// A shutdown ends the file with its window marker, unless another run may go on with it.
+	if f.op.Recovers() {
+		b.Line("if (app.stopping) return")
+	}
 	if f.disposes {
-		b.Line("$0.dispose()", f.file)
+		b.Line("if (!app.stopping) $0.dispose()", f.file)
 	}
 	f.endStream(b)
 }
 
-// endsWithFile reports whether nothing comes between the file's last record and the source's end.
+// endsWithFile reports whether a checkpoint must find the source finished once the file's last record has gone.
 func (f *fileReader) endsWithFile() bool {
-	return len(f.op.Inputs) == 0 && len(f.op.Outputs) == 1 && !f.disposes && f.ignoresErrors.Text == ""
+	return f.op.Recovers() && len(f.op.Inputs) == 0 && len(f.op.Outputs) == 1 && !f.disposes && f.ignoresErrors.Text == ""
 }
 
 func (f *fileReader) submitStatus(b *compiler.Body) {

@@ -25,7 +25,7 @@ function createPlant(app) {
       rawIteration++;
       if (app.turnIsOver()) yield;
     }
-    if (app.stopping) return;
+    if (rawIteration < 4) return;
     yield* onSmoothedPunct("WindowMarker");
     yield* onSmoothedPunct("FinalMarker");
   }

@@ -36,8 +36,8 @@ function createWords(app) {
       for (let record; !app.stopping && (record = linesInput.next(parseLines)); ) onSingle(record);
     }
     linesFile.close();
-    if (app.stopping) return;
     onSinglePunct("WindowMarker");
+    if (app.stopping) return;
     onSinglePunct("FinalMarker");
   }
   app.spawn(readLines);
