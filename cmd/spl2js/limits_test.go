@@ -26,7 +26,9 @@ func TestExpansionIsLimited(t *testing.T) {
 		"more than 3000000 expressions": leaf + levels(60, "composite C%d { param expression $p; graph () as A = C%d() { param p: $p + $p; } }") + invoke(60),
 		"nested more than 100 deep":     leaf + levels(500, "composite C%d { param expression $p; graph () as A = C%d() { param p: $p; } }") + invoke(500),
 		"more than 100000 parts":        "type T0 = int32 a;\n" + levels(80, "type T%d = T%d a, T%[2]d b;"),
-		"more than 500 operators":       "int32 f(int32 a) { return a" + strings.Repeat(" + a", 100_000) + "; }",
+		"longer than 64 KiB": "stateful optional<int32> f(int32 a) { println(a); return a; }\n" +
+			"composite Main { graph () as R = Custom() { logic onProcess: println(" + strings.Repeat("f(", 60) + "1" + strings.Repeat(") ?: 0", 60) + "); } }",
+		"more than 500 operators": "int32 f(int32 a) { return a" + strings.Repeat(" + a", 100_000) + "; }",
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()

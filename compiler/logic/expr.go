@@ -117,6 +117,9 @@ func (b *Body) compute(e *code.Expr) js.Expr {
 	return b.unsupported(e.Pos, "`%s` cannot be used here", e.Name)
 }
 
+// maxRepeated bounds code that is written twice, and so doubles at each level of nesting.
+const maxRepeated = 64 << 10
+
 // orElse writes x ?: d. IBM's code evaluates x to test it, and again for its content.
 func (b *Body) orElse(e *code.Expr) js.Expr {
 	optional, fallback := e.Args[0], e.Args[1]
@@ -125,7 +128,11 @@ func (b *Body) orElse(e *code.Expr) js.Expr {
 	}
 	b.Program.Diags.Warnf(e.Pos, "ibm-slip", "on IBM Streams the left side of `?:` is evaluated twice unless it is null, and so it is here").
 		Hint("put it in a variable first")
-	return js.F("$0 === null ? $1 : $2", b.Expr(optional), b.Expr(fallback), b.Program.At(e.Pos, js.F("@optional.unwrap($0)", b.Expr(optional))))
+	repeated := b.Expr(optional)
+	if len(repeated.Text) > maxRepeated {
+		return b.unsupported(e.Pos, "the left side of `?:` has effects, and its code is longer than %d KiB", maxRepeated>>10)
+	}
+	return js.F("$0 === null ? $1 : $2", repeated, b.Expr(fallback), b.Program.At(e.Pos, js.F("@optional.unwrap($0)", repeated)))
 }
 
 // hasEffect reports whether e itself changes a variable, or calls a function that may reach the world.
