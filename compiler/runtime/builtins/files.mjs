@@ -212,6 +212,18 @@ export function write(app, bytes, file, err) {
 }
 
 /**
+ * For a string or a blob, IBM's runtime does not notice that the file is open only for reading.
+ * @param {Application} app
+ * @param {string} bytes
+ * @param {Int64} file
+ * @param {Err} err
+ */
+export function writeString(app, bytes, file, err) {
+  write(app, bytes, file, err);
+  if (err.value === NUMBERS.EBADF) err.value = 0;
+}
+
+/**
  * @param {Application} app
  * @param {number[]} bytes
  * @param {Int64} file
