@@ -59,7 +59,12 @@ func (d dice) expression(t string, depth int, leaf func(t string) string) string
 	case depth <= 0:
 		return leaf(t)
 	case choice < 2:
-		return fmt.Sprintf("((%s)%s)", t, of(d.numberType()))
+		from := d.numberType()
+		if isFloat(from) && !isFloat(t) {
+			// Folding goes through int64, and would otherwise differ for a float that is out of range.
+			return fmt.Sprintf("((%s)(int64)%s)", t, of(from))
+		}
+		return fmt.Sprintf("((%s)%s)", t, of(from))
 	case choice == 2:
 		return fmt.Sprintf("(%s ? %s : %s)", of("boolean"), of(t), of(t))
 	case isFloat(t):

@@ -42,14 +42,9 @@ func (c *Codec) Literal(t *schema.Type, value any) js.Expr {
 	return js.Name("null")
 }
 
-// decimal writes a literal as it is after IBM's compiler has printed it: 1e3 becomes 1000, and
-// zeros just after the point use up digits.
 func (c *Codec) decimal(t *schema.Type, numeral string) js.Expr {
-	value := js.F(Home(t)+".literal($0)", js.Quote(numeral))
-	if digits := strings.TrimLeft(numeral, "-0"); strings.ContainsAny(digits, "eE") || strings.HasPrefix(digits, ".0") && len(digits) > 8 {
-		value = c.Apply("asWritten", t, value)
-	}
-	return c.Constant("decimal"+strings.NewReplacer(".", "_", "-", "Minus", "+", "").Replace(numeral), value)
+	name := "decimal" + strings.NewReplacer(".", "_", "-", "Minus", "+", "").Replace(numeral)
+	return c.Constant(name, js.F(Home(t)+".literal($0)", js.Quote(numeral)))
 }
 
 // Bytes is the literal of an rstring. Text beyond ASCII stays legible, and is encoded at start-up.

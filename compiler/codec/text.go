@@ -10,7 +10,10 @@ func init() {
 	for _, name := range []string{"text", "briefText"} {
 		register(name, "value", func(c *Codec, t *schema.Type, args []js.Expr) js.Expr { return c.text(name, t, args[0]) })
 	}
-	register("asWritten", "value", (*Codec).asWritten)
+	// A function's constants are written into its C++, and an operator's are loaded when it starts.
+	for name, cut := range map[string]string{"asWritten": "@float.toDigits", "asLoaded": "@float.asLoaded"} {
+		register(name, "value", func(c *Codec, t *schema.Type, args []js.Expr) js.Expr { return c.asWritten(name, cut, t, args[0]) })
+	}
 	register("read", "input", func(c *Codec, t *schema.Type, args []js.Expr) js.Expr { return c.read(t, args[0]) })
 }
 
@@ -89,18 +92,20 @@ func (c *Codec) read(t *schema.Type, input js.Expr) js.Expr {
 
 // asWritten gives what a value becomes when IBM's compiler writes it as text and reads it back.
 // It does so for scalars, and lists and sets of them, and writes a set sorted.
-func (c *Codec) asWritten(t *schema.Type, args []js.Expr) js.Expr {
-	switch value := args[0]; {
+func (c *Codec) asWritten(form, cut string, t *schema.Type, value js.Expr) js.Expr {
+	switch {
 	case t.Kind == schema.Set && t.Elem.IsOrdered():
-		return c.Collect(t, js.F("[...$0].sort($1).map($2)", c.Elements(t, value), c.Func("compare", t.Elem), c.Func("asWritten", t.Elem)))
+		return c.Collect(t, js.F("[...$0].sort($1).map($2)", c.Elements(t, value), c.Func("compare", t.Elem), c.Func(form, t.Elem)))
 	case !t.Holds(schema.Float32, schema.Float64, schema.Complex32, schema.Complex64, schema.Decimal32, schema.Decimal64, schema.Decimal128):
 		return value
 	case t.Kind == schema.Float32:
-		return js.F("Math.fround(@float.toDigits($0, 6))", value)
+		return js.F("Math.fround("+cut+"($0, 6))", value)
 	case t.Kind == schema.Float64:
-		return js.F("@float.toDigits($0, 15)", value)
+		return js.F(cut+"($0, 15)", value)
 	case t.IsCollection():
-		return c.Collect(t, js.F("$0.map($1)", c.Elements(t, value), c.Func("asWritten", t.Elem)))
+		return c.Collect(t, js.F("$0.map($1)", c.Elements(t, value), c.Func(form, t.Elem)))
+	case t.IsComplex():
+		return js.F(Home(t)+"."+form+"($0)", value)
 	}
-	return js.F(Home(t)+".asWritten($0)", args)
+	return js.F(Home(t)+".asWritten($0)", value)
 }

@@ -100,6 +100,9 @@ func (b *Body) compute(e *code.Expr) js.Expr {
 	case code.Cast:
 		return b.cast(e)
 	case code.Rounded:
+		if e.Name == code.Loaded {
+			return p.Apply("asLoaded", e.Type, b.compute(e.Args[0]))
+		}
 		return p.Apply("asWritten", e.Type, b.compute(e.Args[0]))
 	case code.IsPresent:
 		return js.F("$0 !== null", b.Expr(e.Args[0]))
@@ -228,6 +231,10 @@ func (b *Body) cast(e *code.Expr) js.Expr {
 	operand := e.Args[0]
 	if operand.Op == code.Submission && e.Type.Height() == 0 {
 		return b.Program.submission(operand.Number, e.Type)
+	}
+	if operand.Type.IsString() && e.Type.Kind == schema.Enum {
+		name := b.Program.Cast(operand.Type, schema.Of(schema.Rstring), b.Expr(operand))
+		return b.Program.At(e.Pos, js.F("@scanning.toEnum($0, $1)", name, b.Program.EnumValues(e.Type)))
 	}
 	value := b.Program.Cast(operand.Type, e.Type, b.Expr(operand))
 	if operand.Type.IsString() && !value.IsSimple() {

@@ -42,7 +42,7 @@ const (
 	Tuple       Op = "tuple"       // attributes, in the order of Type
 	Call        Op = "call"        // arguments; Func
 	Builtin     Op = "builtin"     // arguments; Name is qualified; Overload
-	Rounded     Op = "rounded"     // a constant whose floats keep only the digits of their text form
+	Rounded     Op = "rounded"     // a constant whose floats keep only the digits of their text form; Name is "" or Loaded
 
 	Submit         Op = "submit"     // tuple or punctuation, port (uint32)
 	CurrentPunct   Op = "punct"      // the marker that onPunct is handling
@@ -51,6 +51,9 @@ const (
 	Symbol         Op = "symbol"     // Name is a word that the operator defines, such as csv
 	TypeValue      Op = "type"       // Type itself, as the value of an operator's parameter
 )
+
+// Loaded marks a Rounded constant of an operator. Its zeros and NaNs get other signs than those of a function.
+const Loaded = "loaded"
 
 // Expr is a typed expression.
 type Expr struct {

@@ -2,9 +2,12 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/spl2js/spl2js/pipes/code"
 	"github.com/spl2js/spl2js/pipes/schema"
@@ -51,6 +54,20 @@ func (s *scope) fold(e *code.Expr) *code.Expr {
 	}
 	if value := evaluate(e); value != nil {
 		return &code.Expr{Op: code.Literal, Type: e.Type, Pos: e.Pos, Value: value, Constant: true}
+	}
+	return s.asEvaluated(e)
+}
+
+// asEvaluated rewrites the constants that IBM's compiler works out otherwise than its runtime would.
+func (s *scope) asEvaluated(e *code.Expr) *code.Expr {
+	switch int64Type := schema.Of(schema.Int64); {
+	case e.Op == code.Cast && e.Args[0].Type.IsFloat() && e.Type.IsIntegral() && e.Type != int64Type && isFolded(e):
+		e.Args[0] = s.castTo(e.Args[0], int64Type)
+		return s.fold(e)
+	case e.Op == code.Mapped && (e.Name == "<<" || e.Name == ">>") && e.Args[0].Type == e.Args[1].Type && isFolded(e):
+		s.Diags.Warnf(e.Pos, "ibm-slip", "on IBM Streams `.%s` between two constant lists gives the remainders, as `.%%` does, and so it does here", e.Name).
+			Hint("put one of the lists in a variable first")
+		e.Name = "%"
 	}
 	return e
 }
@@ -217,11 +234,28 @@ func evaluateCast(from, to *schema.Type, value any) any {
 		return strconv.FormatInt(n, 10)
 	case float && to.IsFloat():
 		return narrow(to, x)
-	case float && to.IsIntegral() && math.Abs(x) < 1<<31:
+	case float && to.IsIntegral() && math.Abs(x) < 1<<63:
 		return wrap(to, int64(x))
-	case from == rstringType && to.IsIntegral():
-		if parsed, err := strconv.ParseInt(value.(string), 10, 64); err == nil && parsed >= 0 && parsed == wrap(to, parsed) {
-			return parsed
+	case from.Kind == schema.Enum && to.IsIntegral():
+		return wrap(to, int64(slices.Index(from.Values, value.(string))))
+	case from.Is(schema.Enum, schema.Boolean, schema.Ustring) && to == rstringType:
+		return fmt.Sprint(value)
+	case from == rstringType:
+		return parsePlain(to, value.(string))
+	}
+	return nil
+}
+
+// parsePlain casts a string that is written in the plainest way, and returns nil for any other.
+func parsePlain(to *schema.Type, text string) any {
+	switch {
+	case to.Kind == schema.Ustring && utf8.ValidString(text):
+		return text
+	case to == booleanType && (text == "true" || text == "false"):
+		return text == "true"
+	case to.IsSigned(), to.IsIntegral() && !strings.HasPrefix(text, "-"), to.IsFloat() && strings.Trim(text, "-.0123456789") == "":
+		if value, err := parseNumber(to, text); err == nil {
+			return value
 		}
 	}
 	return nil

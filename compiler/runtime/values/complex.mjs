@@ -106,8 +106,10 @@ function format(fit, digits, hashOf, readPart) {
     key: (z) => `${float.key(z.re)},${float.key(z.im)}`,
     /** @type {(z: Complex) => Complex} */
     convert: (z) => create(z.re, z.im),
+    /** @type {(z: Complex) => Complex} In C++, a part written as -0 is the integer 0. */
+    asWritten: (z) => create(float.toDigits(z.re, digits) + 0, float.toDigits(z.im, digits) + 0),
     /** @type {(z: Complex) => Complex} */
-    asWritten: (z) => create(float.toDigits(z.re, digits), float.toDigits(z.im, digits)),
+    asLoaded: (z) => create(float.toDigits(z.re, digits), float.toDigits(z.im, digits)),
     /** @type {(z: Complex) => string} */
     text: (z) => `(${float.general(z.re, digits)},${float.general(z.im, digits)})`,
     /** @type {(z: Complex) => string} */

@@ -118,11 +118,51 @@ export function toDigits(x, digits) {
 }
 
 /**
+ * As toDigits, for a constant of an operator. There a NaN keeps its sign, and a zero loses it.
+ * @param {number} x
+ * @param {number} digits
+ */
+export function asLoaded(x, digits) {
+  return Number.isFinite(x) ? toDigits(x, digits) + 0 : x;
+}
+
+/**
  * Halves go away from zero.
  * @param {number} x
  */
 export function round(x) {
   return x < 0 ? -Math.round(-x) : Math.round(x);
+}
+
+/** Between this and its inverse, productError neither overflows nor underflows. */
+const MODERATE = 1e280;
+
+/**
+ * A whole power, by squaring with twice the precision. The engine's own is often a bit out, even for 10 ** -4.
+ * @param {number} x
+ * @param {number} n An int32 other than 0.
+ */
+function wholePower(x, n) {
+  const count = Math.abs(n);
+  let high = x;
+  let low = 0;
+  for (let bit = 30 - Math.clz32(count); bit >= 0; bit--) {
+    const square = high * high;
+    low = productError(high, high, square) + 2 * high * low;
+    high = square;
+    if ((count >>> bit) & 1) {
+      high = square * x;
+      low = productError(square, x, high) + low * x;
+    }
+    const sum = high + low;
+    low -= sum - high;
+    high = sum;
+  }
+  if (!(Math.abs(high) < MODERATE && Math.abs(high) > 1 / MODERATE)) return x ** n;
+  if (n > 0) return high;
+  const inverse = 1 / high;
+  const nearOne = inverse * high;
+  return inverse + inverse * (1 - nearOne - productError(inverse, high, nearOne) - inverse * low);
 }
 
 /**
@@ -131,6 +171,8 @@ export function round(x) {
  * @param {number} y
  */
 export function pow(x, y) {
+  if (y === 2) return x * x;
+  if (y !== 0 && y === (y | 0)) return wholePower(x, y);
   return x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y;
 }
 

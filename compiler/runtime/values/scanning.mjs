@@ -319,7 +319,25 @@ export function parse(text, read, type) {
   } catch (error) {
     if (!(error instanceof Mismatch)) throw error;
   }
+  return refuseCast(text, type);
+}
+
+/**
+ * @param {string} text
+ * @param {string} type
+ * @returns {never}
+ */
+function refuseCast(text, type) {
   throw new SplError(`${decode(quote(text.slice(0, 200)))} cannot be cast to ${type}`);
+}
+
+/**
+ * Unlike other casts, this allows no white space.
+ * @param {string} text
+ * @param {string[]} names
+ */
+export function toEnum(text, names) {
+  return names[names.indexOf(text)] ?? refuseCast(text, `enum{${names.join(", ")}}`);
 }
 
 /**
