@@ -112,7 +112,7 @@ func (in *Instance) outputType(p *syntax.Port, stream *Stream) *schema.Type {
 		return stream.Type()
 	}
 	t := in.scope.typ(p.Type)
-	in.scope.requireStreamType(stream.Type(), t, stream.written.Position(), "the port `"+p.Name.Name+"`")
+	in.scope.requireStreamType(stream.Type(), t, stream.written.Position(), "the output `"+p.Name.Name+"`")
 	return t
 }
 
