@@ -181,6 +181,25 @@ func (op *Operator) OnFinalMarker(port int, write func(b *Body)) { op.inlets[por
 // OnFinish registers what the operator does once all its inputs have ended, before its outputs do.
 func (op *Operator) OnFinish(write func(b *Body)) { op.onFinish = write }
 
+// OnFinishOrShutdown is OnFinish for an operator that a shutdown finishes too. That needs its state to
+// be on the main thread, and no later run to go on with it.
+func (op *Operator) OnFinishOrShutdown(write func(b *Body)) {
+	if op.restorable || op.Recovers() {
+		op.OnFinish(write)
+		return
+	}
+	ended := op.State("ended", js.Bool(false))
+	end := op.Entry(op.Named("end"), func(b *Body) {
+		b.Line("if ($0) return", ended)
+		b.Line("$0 = true", ended)
+		write(b)
+		b.FinishEarly()
+	})
+	op.HoldFinal()
+	op.OnFinish(func(b *Body) { b.Do(b.Invoke(end)) })
+	op.task("app.onStop(() => app.spawnWorker($0))", "stop", func(b *Body) { b.Do(b.Invoke(end)) })
+}
+
 // HoldFinal says that the block ends its outputs itself, with Body.Finish.
 func (op *Operator) HoldFinal() { op.holdsFinal = true }
 

@@ -129,6 +129,21 @@ func TestTCPSourceReconnects(t *testing.T) {
 	node(reader, peer(t, sending("1,\"cut sh"))).requireOneError(t, "127.0.0.1:", "attribute s: expected a closing quote")
 }
 
+// The shutdown comes while the source waits for the rest of a record.
+func TestTCPSourceMarksAShutdown(t *testing.T) {
+	t.Parallel()
+	reader := program(t, `
+		stream<int32 n> Rows = TCPSource() { param `+toPeer+` }
+		() as Out = FileSink(Rows) { param file: "/dev/stdout"; writePunctuations: true; }
+		stream<Rows> Later = Delay(Rows) { param delay: 0.0; }
+		() as Stop = Custom(Later) { logic onTuple Later: shutdownPE(); }`)
+	got := node(reader, peer(t, func(conn *net.TCPConn) {
+		_, _ = io.WriteString(conn, "1\n2")
+		_, _ = io.Copy(io.Discard, conn)
+	})).requireStatus(t, 0)
+	compareLines(t, "output", got.stdout+got.stderr, "1\nPunctuation received: WindowMarker\n", false)
+}
+
 func TestTCPSinkLosesItsPeer(t *testing.T) {
 	t.Parallel()
 	writer := program(t, `

@@ -48,11 +48,16 @@ func parseBlobs(op *compiler.Operator) {
 		b.Line("$0.push($1)", r.input, blob(b, tuple))
 		b.Do(b.Invoke(submitRecords))
 	})
-	r.onFinish(func(b *compiler.Body) {
+	finish := func(b *compiler.Body) {
 		b.Line("$0.finish()", r.input)
 		b.Do(b.Invoke(submitRecords))
 		r.endStream(b)
-	})
+	}
+	if r.markers {
+		r.onFinish(finish)
+	} else {
+		op.OnFinishOrShutdown(finish)
+	}
 }
 
 func formatBlobs(op *compiler.Operator) {

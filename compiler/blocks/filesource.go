@@ -107,10 +107,7 @@ func (f *fileReader) readOpenFile(b *compiler.Body, name js.Expr) {
 	if f.endsWithFile() {
 		return
 	}
-	// A shutdown ends the file with its window marker, unless another run may go on with it.
-	if f.op.Recovers() {
-		b.Line("if (app.stopping) return")
-	}
+	f.returnIfSuspended(b)
 	if f.disposes {
 		b.Line("if (!app.stopping) $0.dispose()", f.file)
 	}

@@ -177,6 +177,13 @@ func (r *recordReader) submitRecord(b *compiler.Body, record js.Expr, functions 
 	}
 }
 
+// returnIfSuspended precedes endStream. A shutdown ends a stream with its window marker, unless another run may go on with it.
+func (r *recordReader) returnIfSuspended(b *compiler.Body) {
+	if r.op.Recovers() {
+		b.Line("if (app.stopping) return")
+	}
+}
+
 // endStream marks the end of a file or a connection.
 func (r *recordReader) endStream(b *compiler.Body) {
 	if !r.markers {

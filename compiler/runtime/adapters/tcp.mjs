@@ -149,7 +149,10 @@ export class TcpInput {
    * @param {Options} options
    */
   constructor(app, options) {
+    this.app = app;
     this.endpoint = new Endpoint(app, options);
+    // A shutdown breaks the connection, so that a source that waits for bytes gets to mark its end.
+    app.onStop(() => this.close());
     app.onClose(() => this.close());
   }
 
@@ -173,10 +176,10 @@ export class TcpInput {
   /** @returns {Waiting<Uint8Array | undefined>} */
   *next() {
     try {
-      return (yield this.#chunks?.next()).value;
+      return this.#chunks && (yield* this.app.complete(this.#chunks.next())).value;
     } catch (cause) {
       this.broken = true;
-      this.endpoint.lose(this.name, cause);
+      if (!this.app.stopping) this.endpoint.lose(this.name, cause);
       return undefined;
     }
   }

@@ -81,7 +81,8 @@ export class Application {
   #outputs = new Set();
   /** @type {(() => unknown)[]} */
   #closers = [];
-
+  /** @type {(() => void)[]} */
+  #stoppers = [];
   /** @type {Promise<void> | undefined} */
   #closing;
   #job;
@@ -180,6 +181,12 @@ export class Application {
     if (this.stopping) return;
     this.#budget = TURN_LENGTH;
     this.scheduler.stop(this.#job);
+    if (!this.closed) for (const stopper of this.#stoppers) stopper();
+  }
+
+  /** @param {() => void} stopper Runs when a shutdown begins, which may be in the middle of any operator. */
+  onStop(stopper) {
+    this.#stoppers.push(stopper);
   }
 
   /** Stops as a signal asks. If the application takes checkpoints, its next run goes on from here. */
