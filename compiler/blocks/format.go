@@ -51,11 +51,11 @@ func (f dataFormat) separator() string {
 }
 
 // filters returns the operator's compression and encoding, each of which may be the zero Expr.
-func (f dataFormat) filters() (compression, encoding js.Expr) {
+func (f dataFormat) filters(recodes bool) (compression, encoding js.Expr) {
 	if word := f.op.Word("compression", ""); word != "" {
 		compression = js.Quote(word)
 	}
-	if !f.isBinary() {
+	if recodes {
 		encoding = f.op.Setting("encoding")
 	}
 	return compression, encoding

@@ -32,7 +32,7 @@ func newRecordReader(op *compiler.Operator, datagrams bool) *recordReader {
 	}
 	r := &recordReader{dataFormat: newDataFormat(op, attributes), datagrams: datagrams}
 	r.markers = switchedOn(op, "readPunctuations", r.name == "bin")
-	r.compression, r.encoding = r.filters()
+	r.compression, r.encoding = r.filters(!r.isBinary())
 	r.input = op.Const("input", r.newInput())
 	defaults := r.defaults()
 	r.parse = op.Func(js.Camel("parse", op.Codec.TypeName(output.Type)), []string{"input"}, func(b *compiler.Body, params []js.Expr) {
@@ -44,7 +44,10 @@ func newRecordReader(op *compiler.Operator, datagrams bool) *recordReader {
 func (r *recordReader) newInput() js.Expr {
 	op := r.op
 	common := []js.Field{option("permissive", js.Bool(op.Word("parsing", "strict") == "permissive")), option("delayed", js.Bool(r.delayed))}
-	ignoreExtra := switchedOn(op, "ignoreExtraCSVValues", r.name == "csv")
+	ignoreExtra := compiler.Constant(op, "ignoreExtraCSVValues", false)
+	if ignoreExtra && r.name != "csv" {
+		op.Warnf(op.Params.Get("ignoreExtraCSVValues").Pos, "unused-parameter", "`ignoreExtraCSVValues` has no effect on the %s format", r.name)
+	}
 	switch {
 	case r.name == "csv":
 		var names []js.Expr

@@ -45,7 +45,8 @@ func newRecordWriter(op *compiler.Operator) *recordWriter {
 
 // filter is a function that puts the operator's compression and encoding before a ByteSink, or the zero Expr.
 func (w *recordWriter) filter() js.Expr {
-	compression, encoding := w.filters()
+	// Unlike a source, a sink may recode the bytes of a binary format.
+	compression, encoding := w.filters(true)
 	if compression.Text == "" && encoding.Text == "" {
 		return js.Expr{}
 	}

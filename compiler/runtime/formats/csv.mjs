@@ -32,6 +32,30 @@ export class CsvReader extends ValueReader {
     this.ignoreExtra = options.ignoreExtra ?? false;
   }
 
+  enter() {
+    const isFirst = this.position === 0;
+    super.enter();
+    if (!isFirst || this.headerLines === 0) return;
+    const lines = this.text.slice(this.pos).split(/\r\n?|\n/, this.headerLines);
+    const columns = this.#columnsNamedBy(lines[this.headerLines - 1] ?? "");
+    if (columns.includes(-1) || columns.every((column, i) => column === i)) return;
+    this.remark(this.pos, `the header has other places for the attributes, but fields are read in the order ${this.attributes.join(", ")}`);
+  }
+
+  /**
+   * For each attribute, the field of a line that is its name, or -1.
+   * @param {string} line
+   */
+  #columnsNamedBy(line) {
+    const words = this.#wordsOf(line);
+    return this.attributes.map((name) => words.indexOf(name.toLowerCase()));
+  }
+
+  /** @param {string} line */
+  #wordsOf(line) {
+    return line.split(String.fromCharCode(this.separator)).map((word) => word.replaceAll('"', "").trim().toLowerCase());
+  }
+
   /** A tab that is the separator follows an empty first field. */
   skipSpace() {
     if (this.separator !== TAB) return this.peek();
@@ -113,7 +137,16 @@ export class CsvReader extends ValueReader {
     this.#field++;
     const byte = this.#skipBlanks();
     this.#fieldStart = this.pos;
+    if (byte === this.separator && this.#field === 0) this.#remarkIfBlank();
     return byte !== this.separator && !this.#atLineEnd(byte);
+  }
+
+  /** A spreadsheet saves an empty row as its separators. */
+  #remarkIfBlank() {
+    const { bytes, separator, end } = this;
+    let { pos } = this;
+    while (pos < end && bytes[pos] === separator) pos++;
+    if (pos === end || bytes[pos] === LF || bytes[pos] === CR) this.remark(pos, "a row of nothing but separators is read as a tuple of default values");
   }
 
   /** Like stringField, but also moves into any quotes. */
@@ -261,9 +294,8 @@ export class CsvReader extends ValueReader {
     const other = USUAL_SEPARATORS.find((separator) => separator !== own && wanted > 1 && fields(separator) >= wanted);
     if (other && fields(own) !== wanted) return `if fields are separated by ${quote(other)}, set \`separator: ${quote(other)}\``;
     if (line.startsWith("{") && this.#field === 0) return "if the lines are tuple literals, use `format: txt`";
-    const words = line.split(own).map((word) => word.replaceAll('"', "").trim().toLowerCase());
-    const namesAttributes = this.attributes.every((name) => words.includes(name.toLowerCase()));
-    if (namesAttributes || (this.count === 0 && !words.some((word) => /^[-+.]?\d/.test(word)) && !this.#stoppedAtExtraField())) {
+    const namesAttributes = !this.#columnsNamedBy(line).includes(-1);
+    if (namesAttributes || (this.count === 0 && !this.#wordsOf(line).some((word) => /^[-+.]?\d/.test(word)) && !this.#stoppedAtExtraField())) {
       const lines = this.lineAt(start);
       return `if this line is a header, set \`hasHeaderLine: ${lines === 1 ? "true" : `${lines}u`}\``;
     }

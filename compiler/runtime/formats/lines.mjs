@@ -16,6 +16,8 @@ class TextReader extends Reader {
   #linesBefore = 0;
   /** The byte before the window, which may be half of a CRLF. */
   #before = 0;
+  /** @type {Set<string>} */
+  #remarks = new Set();
 
   /** @param {string} name */
   start(name, count = 0) {
@@ -41,6 +43,17 @@ class TextReader extends Reader {
     if (this.position > 0) return;
     if (this.text.startsWith(UTF8_MARK)) this.pos = UTF8_MARK.length;
     if (/^(?:\xff\xfe|\xfe\xff)/.test(this.text)) throw new SplError(`${this.place(0)}: the text is in UTF-16; add \`encoding: "UTF-16"\``);
+  }
+
+  /**
+   * Warns, once, of something that is read as IBM reads it, but is seldom meant so.
+   * @param {number} at
+   * @param {string} remark
+   */
+  remark(at, remark) {
+    if (this.#remarks.has(remark)) return;
+    this.#remarks.add(remark);
+    this.app.host.log(`warning: ${this.place(at)}: ${remark}`);
   }
 
   leave() {
@@ -83,9 +96,18 @@ export class LineReader extends TextReader {
    * @param {Logger} app
    * @param {{ marker?: string }} options
    */
-  constructor(app, { marker = "\n" } = {}) {
+  constructor(app, { marker } = {}) {
     super(app);
-    this.marker = marker;
+    this.marker = marker ?? "\n";
+    this.assumesMarker = marker === undefined;
+  }
+
+  enter() {
+    if (this.assumesMarker && this.position === 0) {
+      const ending = /\r\n?|\n/.exec(this.text)?.[0] ?? "\n";
+      if (ending !== "\n") this.remark(0, `a CR is kept as part of its line; if it ends the line, set \`eolMarker: ${quote(ending)}\``);
+    }
+    super.enter();
   }
 
   /** @param {string} name */
