@@ -55,6 +55,7 @@ func (r *recordReader) newInput() js.Expr {
 			names = append(names, js.Quote(attribute.Name))
 		}
 		fields := []js.Field{option("attributes", js.Array(names...)), option("headerLines", op.Setting("hasHeaderLine")), option("ignoreExtra", js.Bool(ignoreExtra))}
+		fields = append(fields, option("fast", js.Bool(op.Word("parsing", "") == "fast")))
 		if separator := r.separator(); separator != "," {
 			fields = append(fields, option("separator", js.QuoteBytes(separator)))
 		}

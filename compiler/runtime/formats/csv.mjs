@@ -23,13 +23,14 @@ export class CsvReader extends ValueReader {
 
   /**
    * @param {Logger} app
-   * @param {ReaderOptions & { attributes: string[], separator?: string, headerLines?: number | boolean, ignoreExtra?: boolean }} options
+   * @param {ReaderOptions & { attributes: string[], separator?: string, headerLines?: number | boolean, ignoreExtra?: boolean, fast?: boolean }} options
    */
   constructor(app, options) {
     super(app, options);
     this.attributes = options.attributes;
     this.separator = (options.separator ?? ",").charCodeAt(0);
     this.ignoreExtra = options.ignoreExtra ?? false;
+    this.fast = options.fast ?? false;
   }
 
   enter() {
@@ -131,7 +132,7 @@ export class CsvReader extends ValueReader {
   #enter() {
     if (this.#field >= 0) {
       if (this.#wrapped) this.#unwrap();
-      if (this.#skipBlanks() !== this.separator) this.#missSeparator();
+      if (this.#skipBlanks() !== this.separator) this.#reachSeparator();
       this.pos++;
     }
     this.#field++;
@@ -168,7 +169,9 @@ export class CsvReader extends ValueReader {
     this.#wrapped = false;
   }
 
-  #missSeparator() {
+  /** IBM's fast parser passes over a CR here, as when fields have been added to a line of a Windows file. */
+  #reachSeparator() {
+    if (this.fast && this.bytes[this.pos] === CR && this.bytes[++this.pos] === this.separator) return;
     const separator = decode(quote(String.fromCharCode(this.separator)));
     this.expected(`${separator} and then ${this.attributes[this.#field + 1]} after the value`, this.#fieldStart);
   }
