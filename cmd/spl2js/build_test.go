@@ -160,6 +160,14 @@ func TestOutputCanBeMoved(t *testing.T) {
 	}
 }
 
+func TestFolderBesideTheDataIsCopied(t *testing.T) {
+	t.Parallel()
+	root := tree(t, map[string]string{"data/unused": "", "tables/a": "a\n", "Main.spl": `composite Main { graph
+		stream<rstring s> A = FileSource() { param file: "../tables/a"; format: line; }
+		() as P = Custom(A) { logic onTuple A: printString(s); } }`})
+	compareLines(t, "stdout", node(buildOne(t, root)).requireStatus(t, 0).stdout, "a", false)
+}
+
 func TestPanicIsAnError(t *testing.T) {
 	app := &application{source: "A.spl", read: func(map[string]string, *diag.List) *pipes.Graph { panic("oops") }}
 	if app.graph(nil) != nil || app.entry().Status != "failed" {

@@ -33,12 +33,15 @@ type bundle struct {
 	places map[project.Place]bool
 	// folders has the originals of the folders that are copied whole, by their paths in the output.
 	folders map[string]string
+	// withData has the projects whose data directory is among those.
+	withData map[*project.Toolkit]bool
 }
 
 func newBundle(found *findings, dataDirectory string) *bundle {
 	b := &bundle{
 		found: found, dataDirectory: dataDirectory,
 		homes: map[*project.Toolkit]string{}, places: map[project.Place]bool{}, folders: map[string]string{},
+		withData: map[*project.Toolkit]bool{},
 	}
 	top, taken := found.mirrored(), names{}
 	homeOf := func(toolkit *project.Toolkit) string {
@@ -100,12 +103,18 @@ func (b *bundle) dataDirectories(app *application) (urls []string) {
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	b.folders[name] = original
+	b.withData[own] = true
 	return append(urls, urlFrom(app.file, name))
 }
 
 // files returns the originals of all that is to be copied, by their paths in the output.
 func (b *bundle) files(out string, problems *diag.List) map[string]string {
 	files, tops := map[string]string{}, maps.Clone(b.folders)
+	for toolkit := range b.withData {
+		if toolkit.NamesParentFolder() {
+			b.places[project.Place{Toolkit: toolkit, Path: "."}] = true
+		}
+	}
 	for place := range b.places {
 		files[b.homes[place.Toolkit]] = place.Toolkit.Root
 		for _, entry := range place.Reach() {

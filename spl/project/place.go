@@ -65,6 +65,11 @@ func (p Place) Reach() []string {
 	return reach
 }
 
+// NamesParentFolder reports whether a string in the toolkit's SPL starts as a path that leads out of the data directory.
+func (t *Toolkit) NamesParentFolder() bool {
+	return slices.ContainsFunc(t.sources(), func(file *File) bool { return strings.Contains(file.Source.Text, `"../`) })
+}
+
 // pathLiteral matches a string's first step as a path: any slashes before it, the name, and what ends it.
 var pathLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']((?:\.*/)*)([^"'/\\*?\[\n]+)(/?)`) })
 
