@@ -59,6 +59,14 @@ composite Quick {
 	requireContains(t, got.stderr, "the index 2 is out of range", "at Quick.spl:2:12", "at Quick.spl:10:", "in Show (spl.utility::Custom)", "from quick.py:15 in main (map)")
 }
 
+func TestDeepRecursionSaysWhere(t *testing.T) {
+	t.Parallel()
+	module := buildOne(t, tree(t, map[string]string{"Main.spl": `int32 deep(int32 n) { return n == 0 ? 0 : 1 + deep(n - 1); }
+composite Main { graph () as R = Custom() { logic onProcess: println(deep((int32)getSubmissionTimeValue("n"))); } }`}))
+	requireContains(t, node(module, "n=-1").requireStatus(t, 1).stderr, "error: calls are nested too deeply", "--stack-size=7000", "at Main.spl:1:")
+	compareLines(t, "stdout", node("--stack-size=7000", module, "n=40000").requireStatus(t, 0).stdout, "40000\n", false)
+}
+
 func TestSourceMapIsStandard(t *testing.T) {
 	module := buildOne(t, filepath.Join(testdata, "examples", "readings"))
 	line := strings.Count(strings.Split(readFile(t, module), "runs hot")[0], "\n")

@@ -12,7 +12,7 @@ const locators = new Map();
  */
 export function describeFailure(error, url) {
   const stack = (error instanceof Error && error.stack) || String(error);
-  const message = `error: ${error instanceof SplError ? error.message : stack.split("\n", 12).join("\n")}`;
+  const message = `error: ${explain(error) ?? stack.split("\n", 12).join("\n")}`;
   let locate = locators.get(url);
   if (!locate) {
     const mapFile = new URL(`${url}.map`);
@@ -20,4 +20,11 @@ export function describeFailure(error, url) {
     locators.set(url, (locate = locator(JSON.parse(readFileSync(mapFile, "utf8")), url)));
   }
   return [message, ...describe(locate(stack))].join("\n");
+}
+
+/** @param {unknown} error There is no result unless it is the application's doing. */
+function explain(error) {
+  if (error instanceof SplError) return error.message;
+  const overflowed = error instanceof RangeError && error.message.includes("call stack");
+  return overflowed ? "calls are nested too deeply for Node's stack; if the recursion ends, `node --stack-size=7000` gives it more room" : undefined;
 }
