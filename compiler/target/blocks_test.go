@@ -180,6 +180,8 @@ func TestRefusals(t *testing.T) {
 		"this block needs a MarkLogic server":      block("Query/doc", nil),
 		"an XML envelope needs":                    block("DHF/envelope", list{"xml"}),
 		"the function `doc` is not available":      block("Transform/xpath", list{"doc('a')"}),
+		"`count` takes 1 argument(s), not 0":       block("Transform/xpath", list{"count()"}),
+		"`contains` takes 2 argument(s), not 1":    block("Transform/xpath", list{"a[contains(b)]"}),
 		`"(a" is not a regular expression`:         block("Transform/RegExReplace", list{"(a"}),
 		`"*/ 1 /*" is not a regular expression`:    block("Transform/RegExReplace", list{"*/ 1 /*"}),
 		"a backtick must be written":               block("Generate/Templating", list{"", "", "` + 1 + `"}),

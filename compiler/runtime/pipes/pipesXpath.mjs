@@ -158,6 +158,12 @@ const functions = {
   false: () => [false],
 };
 
+/** @type {Record<string, number[]>} The numbers of arguments that each function takes. */
+const arities = {
+  string: [0, 1], data: [0, 1], number: [0, 1], name: [0, 1], count: [1], not: [1], exists: [1], empty: [1],
+  contains: [2], "starts-with": [2], "ends-with": [2], position: [0], last: [0], true: [0], false: [0],
+};
+
 /** @type {Record<string, (value: any) => boolean>} */
 const kinds = {
   node: () => true,
@@ -301,6 +307,7 @@ class Parser {
       if (args.length > 0) this.expect(",");
       args.push(this.or());
     }
+    if (!arities[name].includes(args.length)) throw new SyntaxError(`the function \`${name}\` takes ${arities[name].join(" or ")} argument(s), not ${args.length}`);
     return (focus) => functions[name](args.map((arg) => arg(focus)), focus);
   }
 
