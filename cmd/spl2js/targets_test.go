@@ -58,7 +58,8 @@ func TestHyperionPlugins(t *testing.T) {
 func TestModulesInTypeScript(t *testing.T) {
 	t.Parallel()
 	out := buildTargets(t, "module")
-	install(t, out, `{"dependencies": `+gjson.Get(readFile(t, "../../compiler/runtime/package.json"), "devDependencies").Raw+"}")
+	tools := gjson.Get(readFile(t, "../../compiler/runtime/package.json"), "devDependencies").Raw
+	install(t, out, `{"devDependencies": `+tools+`, "dependencies": `+gjson.Get(readFile(t, out, "package.json"), "dependencies").Raw+"}")
 	tsc := []string{"node", "node_modules/typescript/bin/tsc", "--strict", "--exactOptionalPropertyTypes", "--module", "nodenext", "--target", "es2023"}
 	// Node's own declarations do not pass this compiler, so ours are checked apart from them.
 	declarations, _ := filepath.Glob(filepath.Join(out, "*.d.mts"))

@@ -16,7 +16,41 @@ func init() {
 }
 
 // TypeScript spells the type that a value has at the edges.
-func TypeScript(t *schema.Type) string {
+func TypeScript(t *schema.Type) string { return spell(t, TypeScript) }
+
+// Accepted spells all that "import" takes for a type, which is more than "export" gives.
+func Accepted(t *schema.Type) string {
+	switch {
+	case isWide(t):
+		return "bigint | number"
+	case t.Kind == schema.Timestamp:
+		return "Date | { seconds: bigint | number, nanoseconds: number, machineId?: number }"
+	case t.Kind == schema.Optional:
+		return Accepted(t.Elem) + " | null | undefined"
+	case t.Is(schema.List, schema.Set):
+		element := Accepted(t.Elem)
+		return "Array<" + element + "> | Set<" + element + ">"
+	case t.Kind == schema.Map && t.Key.IsString():
+		return spell(t, Accepted) + " | Record<string, " + Accepted(t.Elem) + ">"
+	case t.Kind == schema.Tuple:
+		var members []string
+		for _, attribute := range t.Attributes {
+			members = append(members, AcceptedKey(attribute)+": "+Accepted(attribute.Type))
+		}
+		return "{ " + strings.Join(members, ", ") + " }"
+	}
+	return spell(t, Accepted)
+}
+
+// AcceptedKey is an attribute's name, with the mark that it may be left out if it is optional.
+func AcceptedKey(attribute schema.Attribute) string {
+	if attribute.Type.Kind == schema.Optional {
+		return attribute.Name + "?"
+	}
+	return attribute.Name
+}
+
+func spell(t *schema.Type, spellPart func(*schema.Type) string) string {
 	switch {
 	case t.Kind == schema.Boolean:
 		return "boolean"
@@ -31,7 +65,7 @@ func TypeScript(t *schema.Type) string {
 	}
 	var parts []string
 	for _, part := range t.Parts() {
-		parts = append(parts, TypeScript(part))
+		parts = append(parts, spellPart(part))
 	}
 	switch t.Kind {
 	case schema.Timestamp:
@@ -86,10 +120,14 @@ func (c *Codec) takeIn(t *schema.Type, args []js.Expr) js.Expr {
 	value, name := args[0], args[1]
 	rstring := schema.Of(schema.Rstring)
 	switch {
-	case t.Kind == schema.Rstring || t.IsDecimal() || t.Kind == schema.XML:
+	case t.Kind == schema.Rstring:
 		return c.Cast(rstring, t, js.F("@edge.rstring($0)", args))
+	case t.IsDecimal():
+		return c.Cast(rstring, t, js.F("@edge.decimal($0)", args))
+	case t.Kind == schema.XML:
+		return js.F("@edge.xml($0, (text) => $1)", args, c.Cast(rstring, t, js.Name("text")))
 	case t.IsComplex():
-		return c.Cast(schema.ListOf(schema.Of(schema.Float64)), t, js.F("@edge.list($0, @edge.float64)", args))
+		return c.Cast(schema.ListOf(schema.Of(schema.Float64)), t, js.F("@edge.complex($0)", args))
 	case t.Kind == schema.Enum:
 		return js.F("@edge.oneOf($0, $1)", args, c.EnumValues(t))
 	case t.IsPrimitive():

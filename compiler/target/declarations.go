@@ -22,7 +22,7 @@ var (
 
 // takenTypeNames are those that the declarations define or use.
 const takenTypeNames = `WindowMarker Source Settings Options Values Inputs Outputs InputPort OutputPort Instance SplError T
-	AbortSignal Array AsyncGenerator AsyncIterable Error Iterable Map Object Promise Set String Uint8Array`
+	AbortSignal Array AsyncGenerator AsyncIterable Date Error Iterable Map Object Promise Record Set String Uint8Array`
 
 func declarationsOf(file string) string { return strings.TrimSuffix(file, ".mjs") + ".d.mts" }
 
@@ -33,6 +33,8 @@ type declarer struct {
 	// names hands out the names of interfaces, and tuples holds those given.
 	names  *js.Module
 	tuples map[tupleKey]string
+	// inputs holds, by the name of a tuple's interface, that of the wider one for input ports.
+	inputs map[string]string
 }
 
 type tupleKey struct {
@@ -41,14 +43,15 @@ type tupleKey struct {
 }
 
 func declarations(graph *pipes.Graph) string {
-	d := &declarer{graph: graph, names: js.NewModule(strings.Fields(takenTypeNames)...), tuples: map[tupleKey]string{}}
+	d := &declarer{graph: graph, names: js.NewModule(strings.Fields(takenTypeNames)...), tuples: map[tupleKey]string{}, inputs: map[string]string{}}
 	head := title(d.names, graph)
 	head.Comment(graph.Comments...)
 	d.printf("%s\n", head.Print().Text)
 	inputs, outputs := portsOf(graph)
 	var in, out []string
 	for _, node := range inputs {
-		in = append(in, d.tuple(node.Outputs[0].Type, node.Name, d.nativeType(node.Outputs[0].Type, nil)))
+		t := node.Outputs[0].Type
+		in = append(in, d.accepted(t, d.tuple(t, node.Name, d.nativeType(t, nil))))
 	}
 	for _, node := range outputs {
 		out = append(out, d.tuple(node.Inputs[0].Type, node.Name, d.nativeType(node.Inputs[0].Type, node)))
@@ -118,6 +121,24 @@ func (d *declarer) tuple(t *schema.Type, hint, native string) string {
 		d.printf("%s", d.doc("", "In the original program: "+native))
 	}
 	d.printf("export interface %s {\n%s}\n\n", name, &members)
+	return name
+}
+
+// accepted declares what an input port takes, if that is more than the interface of its tuples, which is given.
+func (d *declarer) accepted(t *schema.Type, exact string) string {
+	if codec.Accepted(t) == codec.TypeScript(t) {
+		return exact
+	}
+	if name := d.inputs[exact]; name != "" {
+		return name
+	}
+	name := d.names.Global(exact + "Input")
+	d.inputs[exact] = name
+	d.printf("%sexport interface %s {\n", d.doc("", "What an input takes for "+exact+"."), name)
+	for _, attribute := range t.Attributes {
+		d.printf("%s  %s: %s;\n", d.doc("  ", d.spell(attribute.Type)), codec.AcceptedKey(attribute), codec.Accepted(attribute.Type))
+	}
+	d.printf("}\n\n")
 	return name
 }
 

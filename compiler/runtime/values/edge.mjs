@@ -69,6 +69,28 @@ export const ustring = (value, name) => (typeof value === "string" ? value : ref
 /** @type {Check<string>} */
 export const rstring = (value, name) => encode(ustring(value, name));
 
+const DECIMAL = /^[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|inf(inity)?|nan)$/i;
+
+/** @type {Check<string>} */
+export const decimal = (value, name) => (typeof value === "string" && DECIMAL.test(value) ? value : refuse(value, name, "a decimal number in a string"));
+
+/** @type {Check<number[]>} */
+export const complex = (value, name) => (value?.length === 2 ? list(value, name, float64) : refuse(value, name, "[re, im]"));
+
+/**
+ * @param {unknown} value
+ * @param {string} name
+ * @param {(text: string) => string} parse
+ */
+export function xml(value, name, parse) {
+  const text = rstring(value, name);
+  try {
+    return parse(text);
+  } catch (cause) {
+    throw new SplError(`${name} must be XML: ${/** @type {Error} */ (cause).message}`, { cause });
+  }
+}
+
 /** @type {Check<string>} */
 export const blob = (value, name) => (value instanceof Uint8Array ? fromBytes(value) : refuse(value, name, "a Uint8Array"));
 

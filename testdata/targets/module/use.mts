@@ -5,6 +5,7 @@ import { Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import * as echo from "./Echo.mjs";
 import * as endless from "./Endless.mjs";
 import * as extended from "./Extended.mjs";
 import * as greet from "./Greet.mjs";
@@ -85,6 +86,16 @@ test("what came before a source's failure is not lost", async () => {
     for await (const total of transform({ values: { start: 0 } })(failing())) before.push(total);
   }, /no more/);
   assert.equal(before.length, 2);
+});
+
+test("an input takes the looser forms of values, and names the attribute that does not fit", async () => {
+  const loose = { at: new Date(-1500), n: 7, price: "1.50", z: [1, 2], page: "<a/>", ids: [3], counts: { a: 1 } } satisfies echo.InInput;
+  const [exact] = await all(echo.transform()([loose]));
+  assert.deepEqual([exact.at.seconds, exact.n, exact.price, exact.ids, exact.counts, exact.note], [-2n, 7n, "1.50", new Set([3]), new Map([["a", 1n]]), null]);
+  assert.deepEqual(await all(echo.transform()([exact])), [exact]);
+  for (const [name, value] of [["price", "cheap"], ["price", "1.5 euros"], ["price", ""], ["z", [1]], ["page", "<a>"]] as const) {
+    await assert.rejects(all(echo.transform()([{ ...loose, [name]: value }])), new RegExp(`${name} must be`));
+  }
 });
 
 test("several ports", async () => {
