@@ -29,6 +29,14 @@ type bound struct {
 	// binding is the runtime's Binding, and latest holds the last tuple of each input.
 	binding js.Expr
 	latest  []js.Expr
+	// donors has an entry for each set of inputs that share an attribute with an output.
+	donors []donor
+}
+
+// donor holds the last tuple that came on any of some inputs.
+type donor struct {
+	ports  []int
+	latest js.Expr
 }
 
 func declare(op *compiler.Operator) {
@@ -36,8 +44,9 @@ func declare(op *compiler.Operator) {
 	for _, input := range op.Inputs {
 		o.latest = append(o.latest, op.State("latest "+input.Name, op.Codec.Zero(input.Type)))
 	}
+	o.findDonors()
 	create := op.Setup.Module.Bind(&js.Binding{
-		Name: op.Kind, Export: js.ExportName(op.Kind), Uses: invocation(op.Node),
+		Name: op.Kind, Export: js.ExportName(op.Kind), Uses: invocation(op.Node, op.InConsistentRegion()),
 		Stub: func(w *js.Writer) { operatorStub(w, op.Node, op.InConsistentRegion()) },
 	})
 	record := op.Record()
@@ -78,6 +87,11 @@ func declare(op *compiler.Operator) {
 		op.OnTuple(i, func(b *compiler.Body, tuple js.Expr) {
 			b.Do(b.Invoke(deliver))
 			b.Line("$0 = $1", o.latest[i], tuple)
+			for _, d := range o.donors {
+				if len(d.ports) > 1 && slices.Contains(d.ports, i) {
+					b.Line("$0 = $1", d.latest, tuple)
+				}
+			}
 			call(b, "onTuple", op.Codec.Apply("export", input.Type, tuple), port)
 		})
 		onMarker := func(marker js.Expr) func(*compiler.Body) {
@@ -162,10 +176,36 @@ func (o *bound) outputs() js.Expr {
 	return js.Array(ports...)
 }
 
-// inherited is the value of an attribute that the binding leaves out: that of an input, or the default.
+// donorOf gives the inputs that have an attribute, and the index of their donor, or -1.
+func (o *bound) donorOf(attribute schema.Attribute) (ports []int, index int) {
+	for i, input := range o.Inputs {
+		if input.Type.Attribute(attribute.Name) == attribute.Type {
+			ports = append(ports, i)
+		}
+	}
+	return ports, slices.IndexFunc(o.donors, func(d donor) bool { return slices.Equal(d.ports, ports) })
+}
+
+func (o *bound) findDonors() {
+	for _, output := range o.Outputs {
+		for _, attribute := range output.Type.Attributes {
+			ports, known := o.donorOf(attribute)
+			if ports == nil || known >= 0 {
+				continue
+			}
+			latest := o.latest[ports[0]]
+			if len(ports) > 1 {
+				latest = o.State("latest with "+attribute.Name, o.Codec.Zero(o.Inputs[ports[0]].Type))
+			}
+			o.donors = append(o.donors, donor{ports, latest})
+		}
+	}
+}
+
+// inherited is the value of an attribute that the binding leaves out: that of the last input tuple that had it, or the default.
 func (o *bound) inherited(attribute schema.Attribute) js.Expr {
-	if i := slices.IndexFunc(o.Inputs, func(in *pipes.Input) bool { return in.Type.Attribute(attribute.Name) == attribute.Type }); i >= 0 {
-		return js.Property(o.latest[i], attribute.Name)
+	if _, i := o.donorOf(attribute); i >= 0 {
+		return js.Property(o.donors[i].latest, attribute.Name)
 	}
 	return o.Codec.Zero(attribute.Type)
 }

@@ -31,7 +31,8 @@ func Place(node *pipes.Node) string {
 }
 
 // invocation describes one use of an operator, as one line with its ports on further lines.
-func invocation(node *pipes.Node) []string {
+// The stub follows the first use alone, so this tells what each of the others needs.
+func invocation(node *pipes.Node, consistent bool) []string {
 	text := Place(node)
 	for i, input := range node.Inputs {
 		text += fmt.Sprintf("\n  input %d, %s: %s", i, input.Name, input.Type)
@@ -45,6 +46,16 @@ func invocation(node *pipes.Node) []string {
 	}
 	if names != nil {
 		text += "\n  parameters: " + strings.Join(names, ", ")
+	}
+	names = nil
+	for _, call := range functionCalls(node) {
+		names = append(names, call.Name)
+	}
+	if names != nil {
+		text += "\n  functions: " + strings.Join(names, ", ")
+	}
+	if consistent {
+		text += "\n  in a consistent region, so it needs save and restore"
 	}
 	return []string{text}
 }
@@ -74,7 +85,7 @@ func operatorStub(w *js.Writer, node *pipes.Node, consistent bool) {
 		inputs = append(inputs, codec.TypeScript(input.Type))
 	}
 	for _, output := range node.Outputs {
-		outputs = append(outputs, codec.TypeScript(output.Type))
+		outputs = append(outputs, codec.Accepted(output.Type))
 	}
 	w.Doc(append(modelLines(node.Model), fmt.Sprintf("@param {Operator<{ %s }, %s>} operator", strings.Join(params, ", "), union(outputs)))...)
 	w.Open("function $0(operator)", js.ExportName(node.Kind))
@@ -102,14 +113,18 @@ func operatorStub(w *js.Writer, node *pipes.Node, consistent bool) {
 	w.Close()
 }
 
-// functionStubs writes the operator's own functions that the invocation calls.
-func functionStubs(w *js.Writer, node *pipes.Node) {
-	var calls []*code.Expr
+// functionCalls gives one call of each of the operator's own functions that the invocation uses.
+func functionCalls(node *pipes.Node) (calls []*code.Expr) {
 	node.Code(func(e *code.Expr) {
 		if e.Op == code.OutputFunction && !slices.ContainsFunc(calls, func(other *code.Expr) bool { return other.Name == e.Name }) {
 			calls = append(calls, e)
 		}
 	})
+	return calls
+}
+
+func functionStubs(w *js.Writer, node *pipes.Node) {
+	calls := functionCalls(node)
 	if calls == nil {
 		return
 	}
@@ -121,7 +136,7 @@ func functionStubs(w *js.Writer, node *pipes.Node) {
 			params = append(params, js.Name(fmt.Sprint("value", i+1)))
 			doc = append(doc, "@param {"+codec.TypeScript(arg.Type)+"} "+params[i].Text)
 		}
-		w.Doc(append(doc, "@returns {"+codec.TypeScript(call.Type)+"}")...)
+		w.Doc(append(doc, "@returns {"+codec.Accepted(call.Type)+"}")...)
 		w.Open("$0($1)", js.Key(call.Name), params)
 		w.Unwritten()
 		w.CloseItem()

@@ -12,6 +12,23 @@ import { Signal } from "./scheduler.mjs";
 /** How many tuples may wait for delivery before submit gives a promise to await. */
 const OUTBOX_SIZE = 1024;
 const HANDLERS = ["run", "onTuple", "onPunct", "finish", "close", "save", "restore", "drain", "functions"];
+/** The longest, in seconds, that users' promises may follow each other before timers, signals and I/O have a turn. */
+const HOST_PERIOD = 0.01;
+/** @type {WeakMap<Application, number>} */
+const hostDue = new WeakMap();
+
+/**
+ * A promise of the user's code, to wait for. A run of those that settle at once would keep the host from its turn for ever.
+ * @template T
+ * @param {Application} app
+ * @param {Promise<T>} promise
+ */
+export function fairly(app, promise) {
+  const now = app.now();
+  if (now < (hostDue.get(app) ?? -Infinity)) return promise;
+  hostDue.set(app, now + HOST_PERIOD);
+  return promise.finally(() => app.host.clock.turn());
+}
 
 /**
  * The names of the bindings that a module does not export.
@@ -61,6 +78,10 @@ export class Binding {
   #busy = false;
   /** @type {{ error: unknown } | undefined} */
   #failed;
+  /** Whether `run` or `finish` has been called, and whether it has ended, and the outputs with it. */
+  #isEnding = false;
+  #hasEnded = false;
+  #warnedOfEnd = false;
   #rouse = () => {};
   #isMade = false;
   #restore = () => {};
@@ -76,12 +97,18 @@ export class Binding {
    * @param {{ params: object, inputs: Port[], outputs: OutputPort[], saving?: "required" | "wanted" }} invocation
    */
   constructor(app, create, operator, { params, inputs, outputs, saving }) {
+    this.app = app;
+    this.isSource = inputs.length === 0;
     this.name = operator.name;
     this.outputs = outputs;
     const ending = new AbortController();
     app.onClose(async () => {
       ending.abort();
-      await this.#handlers.close?.();
+      try {
+        app.stdout.flush();
+      } finally {
+        await this.#handlers.close?.();
+      }
     });
     const context = {
       name: operator.name,
@@ -91,12 +118,13 @@ export class Binding {
       inputs,
       outputs: outputs.map(({ name, attributes }) => ({ name, attributes })),
       signal: ending.signal,
-      submit: (/** @type {any} */ tuple, port = 0) => this.#post({ port, tuple: this.#build(tuple, port) }),
+      submit: (/** @type {any} */ tuple, port = 0) => this.#submit(tuple, port),
       punctuate: (port = 0) => this.#post({ port: outputs.indexOf(this.#output(port)) }),
       shutdown: () => app.stop(),
     };
     this.#start(() => create(context), (handlers) => {
-      this.#adopt(handlers, inputs.length > 0 ? "onTuple" : "run");
+      this.#adopt(handlers, this.isSource ? "run" : "onTuple");
+      if (!this.isSource && handlers.run) app.host.log(`warning: the binding of ${this.name} has inputs, so its method run is not called`);
       if (saving && !(handlers.save && handlers.restore)) {
         if (saving === "required") throw new SplError("in a consistent region it needs the methods save and restore");
         app.host.log(`warning: the binding of ${this.name} lacks the methods save and restore, so a crash loses its state`);
@@ -136,11 +164,38 @@ export class Binding {
     return build(given);
   }
 
-  /** @param {Item} item */
-  #post(item) {
-    this.#outbox.push(item);
+  /**
+   * @param {object} given
+   * @param {number} port
+   */
+  #submit(given, port) {
+    let tuple;
+    try {
+      tuple = this.#build(given, port);
+    } catch (error) {
+      if (this.#busy && !this.isSource) throw error;
+      // The caller may be a timer or a socket, where an error would end the process with its files unclosed.
+      this.#failed ??= { error };
+      this.#announce();
+    }
+    return this.#post({ port, tuple });
+  }
+
+  #announce() {
     if (this.#busy) this.#rouse();
     else this.unprompted.notify();
+  }
+
+  /** @param {Item} item */
+  #post(item) {
+    if (this.#hasEnded && !this.#warnedOfEnd) {
+      this.#warnedOfEnd = true;
+      this.app.host.log(`warning: the outputs of ${this.name} have ended, so what its binding submits is dropped; a promise from ${this.isSource ? "run" : "finish"} keeps them open`);
+    }
+    // A loop that goes on submitting must not keep the host from its turn.
+    if (this.#hasEnded || this.#failed) return this.app.host.clock.turn();
+    this.#outbox.push(item);
+    this.#announce();
     return this.#outbox.length < OUTBOX_SIZE ? undefined : new Promise((resume) => this.#blocked.push(() => resume(undefined)));
   }
 
@@ -149,13 +204,15 @@ export class Binding {
    * @param {(result: any) => void} [use]
    */
   #start(action, use) {
+    // The user's code may print for itself, so what the application has printed goes out first.
+    this.app.stdout.flush();
     this.#busy = true;
     try {
       const result = action();
       if (typeof result?.then === "function") return void this.#follow(result, use);
       use?.(result);
     } catch (error) {
-      this.#failed = { error };
+      this.#failed ??= { error };
     }
     this.#busy = false;
   }
@@ -182,6 +239,7 @@ export class Binding {
    * @param {number} [port]
    */
   call(handler, item, port) {
+    this.#isEnding ||= handler === "run" || handler === "finish";
     if (this.#handlers[handler]) this.#start(() => this.#handlers[handler](item, port));
   }
 
@@ -198,8 +256,8 @@ export class Binding {
         this.#failed = undefined;
         throw failure(this.name, error);
       }
-      if (!this.#busy) return undefined;
-      yield new Promise((resume) => (this.#rouse = () => resume(undefined)));
+      if (!this.#busy) return void (this.#hasEnded = this.#isEnding);
+      yield fairly(this.app, new Promise((resume) => (this.#rouse = () => resume(undefined))));
     }
     return this.#outbox[this.#taken++];
   }

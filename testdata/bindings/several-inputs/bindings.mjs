@@ -1,0 +1,6 @@
+export const acme_Merge = (operator) => ({
+  onTuple(_, port) {
+    console.log("port", port);
+    operator.submit({});
+  },
+});
