@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -76,6 +77,23 @@ func TestSourceMustBeTheRevisionBuilt(t *testing.T) {
 	moved := tree(t, map[string]string{"app.py": "\n" + readFile(t, folder, "app.py")})
 	requireContains(t, spl2js("run", folder, "--python", "--source-root", moved).requireStatus(t, 1).stderr, "app.py:10: the lines that the SPL was built from is not here")
 	requireContains(t, spl2js("run", folder, "--python", "--source-root", t.TempDir()).requireStatus(t, 1).stderr, "/app/app.py", "--source-root")
+}
+
+func TestPythonFindsTheApplicationsFiles(t *testing.T) {
+	needPython(t)
+	const python = "com.ibm.streamsx.topology.functional.python::"
+	folder, out := tree(t, map[string]string{
+		"etc/words": "built in",
+		"words.py":  "import streamsx.ec as ec\ndef read(): return open(ec.get_application_directory() + '/etc/words')",
+		"Main.spl": `composite Main { graph
+  stream<rstring string> Words = ` + python + `Source() { param toolkitDir: getThisToolkitDir(); pyModule: "words"; pyName: "read"; }
+  () as Show = ` + python + `ForEach(Words) { param toolkitDir: getThisToolkitDir(); pyModule: "builtins"; pyName: "print"; }
+}`}), t.TempDir()
+	spl2js("build", folder, "--python", "-o", out).requireStatus(t, 0)
+	if err := os.Remove(filepath.Join(folder, "etc", "words")); err != nil {
+		t.Fatal(err)
+	}
+	compareLines(t, "stdout", node(filepath.Join(out, "Main.mjs")).requireStatus(t, 0).stdout, "built in\n", false)
 }
 
 func faulty(main string, more ...string) result {

@@ -109,6 +109,10 @@ func (o *operator) callable(r *role) *callable {
 		spec = append(spec, field("language", language))
 	}
 	o.Param("outputConnections")
+	// The generator writes the application into a toolkit of its own, so that is the application's directory.
+	if directory := o.Param("toolkitDir"); directory != nil && c.bridged && !isLibrary {
+		spec = append(spec, field("directory", js.F("@rstring.decode($0)", o.Setup.Expr(directory))))
+	}
 	if o.Param("pyStyle"); r.windowed {
 		spec = append(spec, field("input", js.F("@callables.listOf($0)", o.form(o.Inputs[0].Type, false))))
 	} else if r.port >= 0 {

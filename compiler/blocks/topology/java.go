@@ -53,7 +53,14 @@ func (o *operator) javaOriginal(r *role) original {
 		return was
 	}
 	logic = was.unwrap(logic)
-	if was.library = javaLibrary(logic); was.library.Text == "" {
+	if was.library = javaLibrary(logic); was.wrapper.Text != "" && libraryClass(logic) == "Identity" {
+		// The function of longBeacon is given the number of the call, which is a Long.
+		was.library = js.F("@java.toLong")
+	}
+	if was.library.Text == "" && r.port == 0 {
+		was.library = o.javaHelper(logic)
+	}
+	if was.library.Text == "" {
 		was.describeJava(logic)
 	}
 	return was
@@ -103,6 +110,36 @@ func javaLibrary(logic *javaobject.Object) js.Expr {
 	case "Constants", "Value":
 		if data, plain := javaValue(cmp.Or(logic.Fields["data"], logic.Fields["value"]), new(int)); plain {
 			return js.F("@java.constant($0)", data)
+		}
+	}
+	return js.Expr{}
+}
+
+// javaHelper gives the function that one of the library's classes of static helpers puts in a topology.
+func (o *operator) javaHelper(logic *javaobject.Object) js.Expr {
+	const library = "com.ibm.streamsx.topology."
+	input := o.Inputs[0].Type
+	switch logic.Class {
+	case library + "streams.CollectionStreams$FlattenCollection", library + "spl.SPLStreams$3":
+		return js.F("@java.identity")
+	case library + "spl.SPLStreams$1", library + "spl.SPLStreams$2":
+		index, _ := logic.Fields["val$attributeIndex"].(int32)
+		if o.style(input) == texts {
+			return js.F("@java.identity")
+		}
+		if o.style(input) == structured && index >= 0 && int(index) < len(input.Attributes) && input.Attributes[index].Type.IsString() {
+			return js.F("@java.attribute($0)", js.Quote(input.Attributes[index].Name))
+		}
+	case "java.lang.invoke.SerializedLambda":
+		method, _ := logic.Fields["implMethodName"].(string)
+		captured := part(logic, "capturedArgs").Items
+		if logic.Fields["implClass"] != "com/ibm/streamsx/topology/streams/StringStreams" || len(captured) != 1 {
+			break
+		}
+		for _, name := range []string{"contains", "startsWith"} {
+			if term, ok := captured[0].(string); ok && strings.HasPrefix(method, "lambda$"+name+"$") {
+				return js.F("@java."+name+"($0)", js.Quote(term))
+			}
 		}
 	}
 	return js.Expr{}

@@ -21,6 +21,7 @@ import { Alarm, Errand } from "../app/scheduler.mjs";
  * @property {PythonForm} input
  * @property {PythonForm} output
  * @property {object} original What Python finds the callable by.
+ * @property {string} [directory] The application's.
  * @property {number[]} [consumers] How many each output has.
  * @property {[string, number]} [follows] The operator and port that all its tuples come from.
  * @property {string} [behind] The nearest Python operator before it, on a path with no forks.
@@ -89,7 +90,8 @@ class Bridge {
     for (const member of members) member.link((name) => places.get(`${member.operator.channel.index} ${name}`));
     if (!needed) return;
     this.child = new Child(app.host.environment);
-    const settings = { ...sources, root: fileURLToPath(sources.root), trees: mixed.has(app.scheduler) };
+    const directory = members.find(({ spec }) => spec.directory)?.spec.directory;
+    const settings = { ...sources, root: fileURLToPath(sources.root), directory, trees: mixed.has(app.scheduler) };
     this.#settle(await this.child.request("open", settings, members.map((member) => member.describe())));
   }
 

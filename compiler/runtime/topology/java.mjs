@@ -101,6 +101,17 @@ export const language = { hash, key };
 
 export const identity = () => (/** @type {unknown} */ value) => value;
 
+export const toLong = () => (/** @type {number} */ n) => BigInt(n);
+
+/** @param {string} name */
+export const attribute = (name) => () => (/** @type {Record<string, string>} */ tuple) => tuple[name];
+
+/** @param {string} term */
+export const contains = (term) => () => (/** @type {string} */ value) => value.includes(term);
+
+/** @param {string} term */
+export const startsWith = (term) => () => (/** @type {string} */ value) => value.startsWith(term);
+
 export const print = (/** @type {Application} */ app) => (/** @type {unknown} */ value) => app.printLine(encode(text(value)));
 
 /** @param {unknown} value */

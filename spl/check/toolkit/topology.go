@@ -17,7 +17,7 @@ func init() {
 	python := func(more ...Param) []Param {
 		return slices.Concat(submission, more, []Param{
 			required(text("pyModule")), required(text("pyName")), text("pyCallable"), text("pyStyle"),
-			inert("toolkitDir"), flag("pyStateful"), {Name: "outputConnections", Mode: Constant, Types: count},
+			{Name: "toolkitDir", Types: rstring}, flag("pyStateful"), {Name: "outputConnections", Mode: Constant, Types: count},
 		})
 	}
 	declare("com.ibm.streamsx.topology.functional.python",

@@ -142,6 +142,7 @@ class Server:
     def open(self, tape: Tape, settings: dict[str, Any], specs: list[dict[str, Any] | None]) -> None:
         root = settings["root"]
         sys.path[:1] = [os.path.normpath(os.path.join(root, folder)) for folder in settings["folders"]]
+        standins.application["directory"] = settings.get("directory", root)
         sources = Sources(root, dict(settings["files"]))
         self.calls = {index: Call(index, spec, settings["trees"]) for index, spec in enumerate(specs) if spec}
         for call in self.calls.values():

@@ -16,6 +16,7 @@ import threading
 import types
 from typing import Any
 
+application: dict[str, str] = {}
 parameters: dict[str, str] = {}
 # The channel of each callable instance, by its id.
 channels: dict[int, dict[str, Any]] = {}
@@ -191,6 +192,7 @@ MODULES: dict[str, dict[str, Any]] = {
         "is_standalone": lambda: True,
         "shutdown": lambda: ending,
         "get_submission_time_value": submission_value,
+        "get_application_directory": lambda: application["directory"],
         "get_application_configuration": lambda _name: {},
         "channel": lambda obj: channels[id(obj)]["index"],
         "local_channel": lambda obj: channels[id(obj)]["localIndex"],

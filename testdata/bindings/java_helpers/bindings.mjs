@@ -1,0 +1,1 @@
+export const Main$Shifted = (n) => String(n + 2n ** 60n);
