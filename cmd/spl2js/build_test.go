@@ -203,6 +203,11 @@ func TestWatch(t *testing.T) {
 	await("B: failed")
 	must(t, os.CopyFS(filepath.Join(root, "new"), os.DirFS(tree(t, map[string]string{"C.spl": printing("C", "3")}))))
 	await("C: converted")
+	away := filepath.Join(t.TempDir(), "away")
+	must(t, os.Rename(root, away))
+	await("no file or folder")
+	must(t, os.WriteFile(filepath.Join(away, "D.spl"), []byte(printing("D", "4")), 0o666), os.Rename(away, root))
+	await("D: converted")
 	close(closed)
 	if <-status != 0 || strings.Count(log.String(), "A: converted") != 1 {
 		t.Errorf("A did not change, and should be mentioned once:\n%s", &log)

@@ -20,6 +20,9 @@ import (
 // settleTime is how long the input must be still before a build, since one save is several events.
 const settleTime = 100 * time.Millisecond
 
+// retryTime is how often an input that cannot be read is tried again. Its folders may be gone, and their watches with them.
+const retryTime = 250 * time.Millisecond
+
 // watch builds until it is interrupted. A change anywhere can change what a name means, so every
 // pass converts everything; only what has come out differently is written and mentioned.
 func (b *buildCommand) watch(found *findings, c console) error {
@@ -55,17 +58,22 @@ func (b *buildCommand) watch(found *findings, c console) error {
 			reread()
 			continue
 		}
-		if err == nil {
+		lost := err != nil
+		if !lost {
 			err = b.build(found, said, c)
 		}
 		if _, explained := errors.AsType[exitStatus](err); err != nil && !explained {
 			c.printf("spl2js: error: %v\n", err)
 		}
 		c.printf("Watching for changes.\n")
-		if !b.awaitChange(watcher, found, interrupted.Done(), c.closed) {
-			return nil
+		for reported := err; ; {
+			if !b.awaitChange(watcher, found, lost, interrupted.Done(), c.closed) {
+				return nil
+			}
+			if reread(); !lost || err == nil || err.Error() != reported.Error() {
+				break
+			}
 		}
-		reread()
 	}
 }
 
@@ -84,10 +92,13 @@ func (f *findings) watched() []string {
 }
 
 // awaitChange returns false if it is told to stop first.
-func (b *buildCommand) awaitChange(watcher *fsnotify.Watcher, found *findings, interrupted, closed <-chan struct{}) bool {
+func (b *buildCommand) awaitChange(watcher *fsnotify.Watcher, found *findings, retry bool, interrupted, closed <-chan struct{}) bool {
 	// Where the output is mixed with the input, only sources tell a change of the user's from our own.
 	mixed := slices.ContainsFunc(found.paths, func(path string) bool { return project.Contains(b.Output, path) })
 	var settled <-chan time.Time
+	if retry {
+		settled = time.After(retryTime)
+	}
 	for {
 		select {
 		case event := <-watcher.Events:
