@@ -155,6 +155,8 @@ func (lab kafkaLab) testStartPositions(t *testing.T) {
 		"ByTime.Printer"+last, "ByControl.Printer"+last, `ByOffset.Printer {message="é3",at=3}`,
 		`ByPattern.Printer {topic="ways.b",partition=0,key="21",message=1.5}`, `ByPattern.Printer {topic="ways.b",partition=3,key="abc",message=1.5}`,
 		`Messaging.Printer {topic="ways.b",message=3ff8000000000000}`,
+		// A Java string has U+FFFD for the byte F8.
+		`Deserialized.Printer {key="21",message=3fefbfbd000000000000}`,
 	).stderr
 	requireContains(t, said, "Steered: ignored a control message: the action must be ADD or REMOVE", "Placed: messages of ways.a that do not fit the attribute's type are dropped, as at offset 2")
 }

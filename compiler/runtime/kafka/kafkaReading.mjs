@@ -53,9 +53,15 @@ function briefly(promise) {
  */
 export function consumer(app, operator, options) {
   const properties = load(app, operator, options);
-  const [message, key] = [FORMATS[options.message], options.key ? FORMATS[options.key] : undefined];
-  properties.requireFormat("value.deserializer", message);
-  properties.requireFormat("key.deserializer", key);
+  /** @type {(name: string, type: string) => Format} */
+  const formatOf = (name, type) => {
+    // The oldest toolkit puts what either of these two gives into a string or a blob. An rstring is held as a blob is.
+    const stock = options.toolkit === "messaging" && /^org\.apache\.kafka\.common\.serialization\.(String|ByteArray)Deserializer$/.exec(properties.text(name) ?? "");
+    if (stock) return FORMATS[type === "blob" && stock[1] === "String" ? "rstring" : type];
+    properties.requireFormat(name, FORMATS[type]);
+    return FORMATS[type];
+  };
+  const [message, key] = [formatOf("value.deserializer", options.message), options.key ? formatOf("key.deserializer", options.key) : undefined];
   const reading = { ...options, message, key, source: operator.logicalName, keepsNull: options.toolkit === "messaging" };
   return new Consumer(app, properties, interestOf(properties, options), reading);
 }
