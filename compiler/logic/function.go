@@ -32,6 +32,7 @@ func (p *Program) declareFunctions() {
 		})
 	}
 	for _, f := range p.graph.Functions {
+		p.functions[f].need(f.Native, false)
 		code.WalkExprs(f.Body, func(e *code.Expr) {
 			template := ""
 			if e.Op == code.Builtin {

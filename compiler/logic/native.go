@@ -26,6 +26,8 @@ func (b *Body) callBinding(f *code.Func) {
 		Name: name, Export: js.ExportName(name), Uses: []string{signature(f)},
 		Stub: func(w *js.Writer) { functionStub(w, name, f) },
 	})
+	// The binding may print for itself.
+	b.Line("app.stdout.flush()")
 	result := js.F("@bound.call($0, $1, $2)", js.Quote(name), binding, js.Array(args...))
 	if f.Result.Kind == schema.Void {
 		b.Do(result)

@@ -36,6 +36,8 @@ type Checker struct {
 	spent   int
 	misses  map[miss]bool
 	natives map[string]*code.Func
+	// guessed holds the native functions whose parameters are known only from a call.
+	guessed map[*code.Func]bool
 	// writtenFloats holds the float literals that an author wrote, as opposed to those that folding made.
 	writtenFloats map[*code.Expr]bool
 }
@@ -47,7 +49,7 @@ func New(program *project.Program, graph *pipes.Graph, diags *diag.List) *Checke
 		globals: map[globalKey][][]symbol{}, aliases: map[*syntax.TypeDef]*alias{},
 		statics: map[*syntax.Composite]*Instance{}, functions: map[*syntax.Function]*function{},
 		typeNames: map[*schema.Type]string{}, submissions: map[[2]string]int{}, reported: map[*project.File]bool{},
-		misses: map[miss]bool{}, natives: map[string]*code.Func{}, writtenFloats: map[*code.Expr]bool{},
+		misses: map[miss]bool{}, natives: map[string]*code.Func{}, guessed: map[*code.Func]bool{}, writtenFloats: map[*code.Expr]bool{},
 	}
 }
 

@@ -45,7 +45,7 @@ func (s *scope) checkEffects(e *code.Expr) {
 	var changes []access
 	e.Walk(func(part *code.Expr) {
 		for _, place := range part.Changes() {
-			if a, ok := accessOf(place); ok {
+			if a, ok := accessOf(place); ok && !s.guessed[part.Func] {
 				changes = append(changes, a)
 			}
 		}

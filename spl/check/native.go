@@ -54,7 +54,7 @@ func (s *scope) unknownCall(home *scope, name *syntax.Name, args []*code.Expr) *
 	native := &code.Func{Name: name.Name, Native: true, Pos: s.file.At(name.Pos), Comments: []string{
 		"Its toolkit was not found, so this shows only how it is called.",
 	}}
-	if len(missing) == 1 {
+	if s.guessed[native] = true; len(missing) == 1 {
 		native.Namespace = missing[0]
 	}
 	for i, arg := range args {
@@ -78,6 +78,7 @@ func (c *Checker) enterNatives(e *code.Expr) {
 		}
 		if c.natives[key] == nil {
 			c.natives[key], c.Graph.Functions = &f, append(c.Graph.Functions, &f)
+			c.guessed[&f] = c.guessed[call.Func]
 		}
 		call.Func = c.natives[key]
 	})

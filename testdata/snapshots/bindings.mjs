@@ -109,12 +109,13 @@ function createPlant(app) {
   function onOut(smoothed) {
     app.printLine(`${label(smoothed.sensor, smoothed.seen)} ${float.text(smoothed.level)}`);
   }
-}
 
-// label · plant.native/native.function/function.xml
-function label(name, number) {
-  const result = bound.call("plant.native::label", bindings.plant_native_label, [rstring.decode(name), number]);
-  return edge.rstring(result, "the result of plant.native::label");
+  // label · plant.native/native.function/function.xml
+  function label(name, number) {
+    app.stdout.flush();
+    const result = bound.call("plant.native::label", bindings.plant_native_label, [rstring.decode(name), number]);
+    return edge.rstring(result, "the result of plant.native::label");
+  }
 }
 
 function defaultRaw() {
