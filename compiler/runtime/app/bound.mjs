@@ -12,23 +12,6 @@ import { Signal } from "./scheduler.mjs";
 /** How many tuples may wait for delivery before submit gives a promise to await. */
 const OUTBOX_SIZE = 1024;
 const HANDLERS = ["run", "onTuple", "onPunct", "finish", "close", "save", "restore", "drain", "functions"];
-/** The longest, in seconds, that users' promises may follow each other before timers, signals and I/O have a turn. */
-const HOST_PERIOD = 0.01;
-/** @type {WeakMap<Application, number>} */
-const hostDue = new WeakMap();
-
-/**
- * A promise of the user's code, to wait for. A run of those that settle at once would keep the host from its turn for ever.
- * @template T
- * @param {Application} app
- * @param {Promise<T>} promise
- */
-export function fairly(app, promise) {
-  const now = app.now();
-  if (now < (hostDue.get(app) ?? -Infinity)) return promise;
-  hostDue.set(app, now + HOST_PERIOD);
-  return promise.finally(() => app.host.clock.turn());
-}
 
 /**
  * The names of the bindings that a module does not export.
@@ -257,7 +240,7 @@ export class Binding {
         throw failure(this.name, error);
       }
       if (!this.#busy) return void (this.#hasEnded = this.#isEnding);
-      yield fairly(this.app, new Promise((resume) => (this.#rouse = () => resume(undefined))));
+      yield new Promise((resume) => (this.#rouse = () => resume(undefined)));
     }
     return this.#outbox[this.#taken++];
   }

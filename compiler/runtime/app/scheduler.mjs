@@ -150,9 +150,11 @@ export class Scheduler {
       const due = this.#sleeping.findIndex(({ time }) => time > now);
       if (running) for (const { task } of this.#sleeping.splice(0, due < 0 ? Infinity : due)) this.#ready.push(task);
       else if (this.#ready.length === 0 && this.#errands === 0) return;
-      if (this.#ready.length === 0 || now >= hostDue) {
-        onPause();
-        await (this.#ready.length === 0 ? this.#idle(running) : this.clock.turn());
+      if (this.#ready.length === 0 || now >= hostDue) onPause();
+      if (this.#ready.length === 0) await this.#idle(running);
+      // Being idle is no turn for the host, since a promise may settle without it.
+      if (now >= hostDue) {
+        await this.clock.turn();
         hostDue = this.clock.now() + HOST_PERIOD;
       }
       for (const task of this.#ready.splice(0)) this.#step(task);

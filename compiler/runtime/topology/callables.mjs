@@ -1,5 +1,5 @@
 // Calls the JavaScript that stands for the callable of a topology operator: the user's port, or the library's own.
-import { failure, fairly } from "../app/bound.mjs";
+import { failure } from "../app/bound.mjs";
 import { SplError } from "../app/errors.mjs";
 
 /** @import { Application, Operator } from "../app/running.mjs" */
@@ -142,7 +142,7 @@ export class Callable {
   *next() {
     while (!this.app.stopping) {
       let step = this.#run(() => (this.#iterator ??= this.#settle(this.function(this.context))).next());
-      if (step instanceof Promise) step = yield fairly(this.app, step.catch((error) => Promise.reject(failure(this.name, error))));
+      if (step instanceof Promise) step = yield step.catch((error) => Promise.reject(failure(this.name, error)));
       if (step.done) break;
       if (step.value !== undefined && step.value !== null) return this.#run(() => this.spec.output.write(step.value));
       if (this.app.turnIsOver()) yield;
