@@ -140,6 +140,8 @@ func (b *Body) forLoop(stmt *code.Stmt) {
 	if root, _ := e.Root(); root.Op == code.Variable && e.Type.Kind == schema.List {
 		// As on IBM Streams, the loop goes through the list itself, and its variable is a window on an element.
 		b.Program.ownership.depths[stmt.Var] = max(b.Program.depthAt(e)-1, 0)
+	} else if e.Op == code.Builtin && e.Name == "spl.string::tokenize" && e.Type.Elem.Kind == schema.Rstring {
+		write = b.eachToken
 	} else if e.Type.Kind == schema.List {
 		write = b.Kept
 	}
@@ -147,6 +149,11 @@ func (b *Body) forLoop(stmt *code.Stmt) {
 	b.Open("for (const $0 of $1)", b.loopVariable(stmt.Var), elements)
 	b.Adopt(1)
 	b.loopBody(stmt, givesWay)
+}
+
+// eachToken writes a call of tokenize that makes no list.
+func (b *Body) eachToken(call *code.Expr) js.Expr {
+	return js.F("new @tokenizing.Tokens($0, $1, $2)", b.Expr(call.Args[0]), b.Expr(call.Args[1]), b.Expr(call.Args[2]))
 }
 
 func (b *Body) loopVariable(v *code.Var) js.Expr {

@@ -8,6 +8,7 @@ import * as scanning from "./runtime/values/scanning.mjs";
 import * as standalone from "./runtime/app/standalone.mjs";
 import * as table from "./runtime/values/table.mjs";
 import * as threading from "./runtime/threads/threading.mjs";
+import * as tokenizing from "./runtime/values/tokenizing.mjs";
 
 export const application = {
   name: "Words",
@@ -45,7 +46,7 @@ function createWords(app) {
   // Start code for spl.utility::Custom - nodeId = 2
   // Single · Words.spl:23:5
   function onSingle(lines) {
-    for (const w of rstring.tokenize(rstring.lower(lines.line), " ,.", false)) {
+    for (const w of new tokenizing.Tokens(rstring.lower(lines.line), " ,.", false)) {
       dealSingle({ word: w });
     }
   }

@@ -1,5 +1,5 @@
 // rstring: a JavaScript string in which each code unit is one byte.
-import { outOfRange, SplError } from "../app/errors.mjs";
+import { outOfRange } from "../app/errors.mjs";
 
 /** @import { Int64 } from "./int64.mjs" */
 
@@ -313,48 +313,4 @@ export function append(target, s, bound) {
 export function beforeNul(s) {
   const end = s.indexOf("\0");
   return end < 0 ? s : s.slice(0, end);
-}
-
-/** The delimiters last used, as a flag for each byte. */
-const delimiterFlags = new Uint8Array(256);
-let flagged = "";
-
-/**
- * Splits at any one of the delimiters.
- * @param {string} s
- * @param {string} delimiters
- * @param {boolean} keepEmpty
- */
-export function tokenize(s, delimiters, keepEmpty) {
-  if (delimiters !== flagged) {
-    delimiterFlags.fill(0);
-    for (const byte of toBytes(delimiters)) delimiterFlags[byte] = 1;
-    flagged = delimiters;
-  }
-  // V8 compiles these stores in line, but would call out to push.
-  const tokens = [];
-  let start = 0;
-  for (let i = 0; i < s.length; i++) {
-    if (delimiterFlags[s.charCodeAt(i)] === 0) continue;
-    if (keepEmpty || i > start) tokens[tokens.length] = s.slice(start, i);
-    start = i + 1;
-  }
-  if (keepEmpty || start < s.length) tokens[tokens.length] = s.slice(start);
-  return tokens;
-}
-
-/**
- * Splits a string of either kind, at any one of the delimiters or at all of them in a row.
- * @param {string} s
- * @param {string} delimiters
- * @param {boolean} keepEmpty
- * @param {boolean} anyOne
- * @param {string[]} tokens Receives the result.
- */
-export function tokenizeInto(s, delimiters, keepEmpty, anyOne, tokens, splitAtAnyOne = tokenize) {
-  if (!anyOne && delimiters === "") throw new SplError("tokenize cannot split at an empty delimiter");
-  tokens.length = 0;
-  for (const token of anyOne ? splitAtAnyOne(s, delimiters, keepEmpty) : s.split(delimiters)) {
-    if (keepEmpty || token !== "") tokens.push(token);
-  }
 }
