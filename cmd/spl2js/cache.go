@@ -25,6 +25,8 @@ const (
 	installTime = 10 * time.Minute
 	// shelfLife is how long a folder of the cache outlasts its last use.
 	shelfLife = 30 * 24 * time.Hour
+	// prunePeriod spares most runs a look at every folder.
+	prunePeriod = 24 * time.Hour
 )
 
 func cacheFolder() (string, error) {
@@ -36,7 +38,7 @@ func cacheFolder() (string, error) {
 	return folder, os.MkdirAll(folder, 0o700)
 }
 
-// holdCache keeps the cache whole until release is called. If nobody else holds it, it first prunes it.
+// holdCache keeps the cache whole until release is called. If nobody else holds it, and that is due, it first prunes it.
 // A cache that cannot be locked is never pruned, and so needs no holding.
 func holdCache() (release func()) {
 	folder, err := cacheFolder()
@@ -44,9 +46,11 @@ func holdCache() (release func()) {
 		return func() {}
 	}
 	lock := flock.New(filepath.Join(folder, "lock"))
-	if alone, _ := lock.TryLock(); alone {
-		prune(folder, time.Now().Add(-shelfLife))
-		_ = lock.Unlock()
+	if now := time.Now(); usedBefore(lock.Path(), now.Add(-prunePeriod)) {
+		if alone, _ := lock.TryLock(); alone {
+			prune(folder, now.Add(-shelfLife))
+			_, _ = os.Chtimes(lock.Path(), now, now), lock.Unlock()
+		}
 	}
 	_ = lock.RLock()
 	return func() { _ = lock.Close() }
