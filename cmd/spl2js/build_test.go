@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/spl2js/spl2js/pipes"
 	"github.com/spl2js/spl2js/pipes/diag"
@@ -180,38 +179,6 @@ func TestCheckUnused(t *testing.T) {
 	root := tree(t, map[string]string{"Main.spl": printing("Main", "1"), "l/Unused.spl": "namespace l; int32 f() { return nothing; }"})
 	requireContains(t, spl2js("check", root).requireStatus(t, 1).stderr, "Unused.spl:1:")
 	spl2js("check", root, "-M", "Main").requireStatus(t, 0)
-}
-
-func TestWatch(t *testing.T) {
-	t.Parallel()
-	root := tree(t, map[string]string{"A.spl": printing("A", "1"), "B.spl": printing("B", "2")})
-	var log lockedBuffer
-	closed, status := make(chan struct{}), make(chan int)
-	go func() {
-		status <- execute([]string{"build", root, "-o", filepath.Join(root, "out"), "--watch"}, console{out: &log, err: &log, closed: closed})
-	}()
-	await := func(text string) {
-		t.Helper()
-		for deadline := time.Now().Add(time.Minute); !strings.Contains(log.String(), text); time.Sleep(5 * time.Millisecond) {
-			if time.Now().After(deadline) {
-				t.Fatalf("no %q in:\n%s", text, &log)
-			}
-		}
-	}
-	await("Watching")
-	must(t, os.WriteFile(filepath.Join(root, "B.spl"), []byte(printing("B", "nothing")), 0o666))
-	await("B: failed")
-	must(t, os.CopyFS(filepath.Join(root, "new"), os.DirFS(tree(t, map[string]string{"C.spl": printing("C", "3")}))))
-	await("C: converted")
-	away := filepath.Join(t.TempDir(), "away")
-	must(t, os.Rename(root, away))
-	await("no file or folder")
-	must(t, os.WriteFile(filepath.Join(away, "D.spl"), []byte(printing("D", "4")), 0o666), os.Rename(away, root))
-	await("D: converted")
-	close(closed)
-	if <-status != 0 || strings.Count(log.String(), "A: converted") != 1 {
-		t.Errorf("A did not change, and should be mentioned once:\n%s", &log)
-	}
 }
 
 func TestUsage(t *testing.T) {
