@@ -33,33 +33,45 @@ export class Converter {
   /**
    * @param {string} from
    * @param {string} to
+   * @param {(character: string) => string} [substitute] Gives what stands for a character that `to` lacks.
    */
-  constructor(from, to) {
+  constructor(from, to, substitute) {
     this.from = known(from);
-    const substitute = /^cp(?:437|8[56]\d)$/.test(known(to)) ? "\x7f" : "\x1a";
-    this.encoder = iconv.getEncoder(known(to), { invalidCharHandler: () => substitute });
+    const usual = /^cp(?:437|8[56]\d)$/.test(known(to)) ? "\x7f" : "\x1a";
+    this.encoder = iconv.getEncoder(known(to), { invalidCharHandler: substitute ?? (() => usual) });
+  }
+
+  /**
+   * Gives the encoding, with its order of bytes, of a stream that starts so. Without a BOM it is big-endian.
+   * @param {string} head
+   * @param {number} unit The length of a BOM, or 0 if the encoding leaves no order open.
+   */
+  begin(head, unit) {
+    return this.from + (unit === 0 ? "" : head.startsWith("\xff\xfe") ? "le" : "be");
   }
 
   /** @param {string} bytes */
   push(bytes) {
     if (!this.#decoder) {
-      // Only an encoding that leaves the order of bytes open takes a BOM as a mark. Without one it is big-endian.
       const unit = { utf16: 2, utf32: 4 }[this.from] ?? 0;
       bytes = this.#head += bytes;
       if (bytes.length < unit) return "";
-      const order = unit === 0 ? "" : bytes.startsWith("\xff\xfe") ? "le" : "be";
-      this.#decoder = iconv.getDecoder(this.from + order, { stripBOM: unit > 0 });
+      this.#decoder = iconv.getDecoder(this.begin(bytes, unit), { stripBOM: unit > 0 });
     }
-    return this.#encode(this.#decoder.write(toBytes(bytes)));
+    const chunk = toBytes(bytes);
+    return this.encode(this.#decoder.write(chunk), chunk);
   }
 
   end() {
     const rest = this.#decoder ? this.#decoder.end() : this.#head && "\ufffd";
-    return this.#encode(rest ?? "") + fromBytes(this.encoder.end() ?? []);
+    return this.encode(rest ?? "") + fromBytes(this.encoder.end() ?? []);
   }
 
-  /** @param {string} text */
-  #encode(text) {
+  /**
+   * @param {string} text
+   * @param {Uint8Array} [_chunk] What it was decoded from, unless the stream has ended.
+   */
+  encode(text, _chunk) {
     return text === "" ? "" : fromBytes(this.encoder.write(text) ?? []);
   }
 }

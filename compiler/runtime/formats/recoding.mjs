@@ -1,18 +1,16 @@
 // CharacterTransform, and the `encoding` of sources and sinks. Inside a program, text is UTF-8.
 // Unlike the builtins, IBM's operators use glibc's iconv: it has no substitutes, and takes the machine's order of bytes.
-import iconv from "iconv-lite";
 import { SplError } from "../app/errors.mjs";
 import { Converter } from "../builtins/charset.mjs";
 import { latin1 } from "./records.mjs";
-import { fromBytes, toBytes } from "../values/rstring.mjs";
+import { toBytes } from "../values/rstring.mjs";
 
 /** @import { Chunks, Logger } from "./records.mjs" */
 /** @import { ByteSink } from "./writing.mjs" */
 
-/** @param {string} charset */
-function resolved(charset) {
-  const fixed = /ucs-?2$/i.test(charset) ? "UTF-16LE" : /ucs-?4$/i.test(charset) ? "UTF-32BE" : charset;
-  return new Converter(fixed, fixed).from;
+/** @param {string} charset For iconv, the UCS names fix the order of bytes. */
+function spelledOut(charset) {
+  return /ucs-?2$/i.test(charset) ? "UTF-16LE" : /ucs-?4$/i.test(charset) ? "UTF-32BE" : charset;
 }
 
 /** @param {string} fault */
@@ -33,16 +31,10 @@ function warnOnce(app, name) {
   };
 }
 
-/** Converts a stream of bytes, in which a character may straddle the pieces. */
-export class Recoder {
-  /** @type {import("iconv-lite").DecoderStream | undefined} */
-  #decoder;
+/** A Converter that follows iconv. */
+export class Recoder extends Converter {
   /** In Unicode, only this can tell bad bytes from a U+FFFD that was written. @type {InstanceType<typeof TextDecoder> | undefined} */
   #validator;
-  /** The first bytes, until there are enough to hold a BOM. */
-  #head = "";
-  #source;
-  #encoder;
 
   /**
    * @param {string} from
@@ -50,47 +42,35 @@ export class Recoder {
    * @param {(fault: string) => void} onFault If it returns, bad bytes become U+FFFD, and a character that `to` lacks a ?.
    */
   constructor(from, to, onFault = refuse) {
-    this.onInvalid = () => onFault(`is not valid ${from}`);
-    this.#source = resolved(from);
-    this.#encoder = iconv.getEncoder(resolved(to), {
-      invalidCharHandler(character) {
-        onFault(`has the character ${JSON.stringify(character)}, which ${to} lacks`);
-        return "?";
-      },
+    super(spelledOut(from), spelledOut(to), (character) => {
+      onFault(`has the character ${JSON.stringify(character)}, which ${to} lacks`);
+      return "?";
     });
+    this.onInvalid = () => onFault(`is not valid ${from}`);
   }
 
-  /** @param {string} bytes */
-  push(bytes) {
-    if (!this.#decoder) {
-      const unit = { utf16: 2, utf32: 4 }[this.#source] ?? 0;
-      bytes = this.#head += bytes;
-      if (bytes.length < unit) return "";
-      this.#source += unit === 0 ? "" : bytes.startsWith("\xfe\xff".padStart(unit, "\0")) ? "be" : "le";
-      this.#decoder = iconv.getDecoder(this.#source, { stripBOM: unit > 0 });
-      if (/^utf(?:8|16.e)$/.test(this.#source)) this.#validator = new TextDecoder(this.#source.replace("utf", "utf-"), { fatal: true });
-    }
-    const chunk = toBytes(bytes);
-    return this.#encode(this.#decoder.write(chunk), chunk);
-  }
-
-  end() {
-    const rest = this.#decoder ? this.#decoder.end() : this.#head && "\ufffd";
-    return this.#encode(rest ?? "") + fromBytes(this.#encoder.end() ?? []);
+  /**
+   * @param {string} head
+   * @param {number} unit
+   */
+  begin(head, unit) {
+    const exact = this.from + (unit === 0 ? "" : head.startsWith("\xfe\xff".padStart(unit, "\0")) ? "be" : "le");
+    if (/^utf(?:8|16.e)$/.test(exact)) this.#validator = new TextDecoder(exact.replace("utf", "utf-"), { fatal: true });
+    return exact;
   }
 
   /**
    * @param {string} text
-   * @param {Uint8Array} [chunk] What it was decoded from, unless the stream has ended.
+   * @param {Uint8Array} [chunk]
    */
-  #encode(text, chunk) {
+  encode(text, chunk) {
     try {
       this.#validator?.decode(chunk, { stream: chunk !== undefined });
     } catch {
       this.onInvalid();
     }
     if (!this.#validator && text.includes("\ufffd")) this.onInvalid();
-    return text === "" ? "" : fromBytes(this.#encoder.write(text) ?? []);
+    return super.encode(text);
   }
 }
 
