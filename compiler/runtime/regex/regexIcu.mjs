@@ -1,6 +1,7 @@
 // regexMatch and regexReplace on ustring: ICU's syntax.
 import { SplError } from "../app/errors.mjs";
-import { cached, endOf, Regex } from "./regex.mjs";
+import { cached } from "../values/caching.mjs";
+import { endOf, Regex } from "./regex.mjs";
 import { ICU_CLASSES } from "./regexSets.mjs";
 import { Parser } from "./regexSyntax.mjs";
 

@@ -1,5 +1,6 @@
 // regexMatchPerl and regexReplacePerl: Boost's Perl syntax, on the bytes of an rstring or the code points of a ustring.
-import { cached, endOf, Regex } from "./regex.mjs";
+import { cached } from "../values/caching.mjs";
+import { endOf, Regex } from "./regex.mjs";
 import { BYTE_CLASSES, WIDE_CLASSES } from "./regexSets.mjs";
 import { Parser } from "./regexSyntax.mjs";
 import { PatternReader } from "./regexTree.mjs";

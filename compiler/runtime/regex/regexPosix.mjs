@@ -1,6 +1,7 @@
 // regexMatch and regexReplace on rstring: glibc's extended syntax, in a UTF-8 locale.
 import { SplError } from "../app/errors.mjs";
-import { cached, Regex } from "./regex.mjs";
+import { cached } from "../values/caching.mjs";
+import { Regex } from "./regex.mjs";
 import { collatedRange, complement, POSIX_CLASSES, range, union } from "./regexSets.mjs";
 import { anchor, edges, PatternReader, set } from "./regexTree.mjs";
 import { beforeNul, decode, encode } from "../values/rstring.mjs";

@@ -1,18 +1,13 @@
 // Splits strings into tokens.
 import { SplError } from "../app/errors.mjs";
+import { cached } from "./caching.mjs";
 
-/** @type {Map<string, Uint8Array>} For each set of delimiters in use, a flag for each byte. */
-const knownFlags = new Map();
-const MOST_KNOWN = 256;
-
-/** @param {string} delimiters */
-function learnFlags(delimiters) {
+/** A flag for each byte. */
+const flagsOf = cached((delimiters) => {
   const flags = new Uint8Array(256);
   for (let i = 0; i < delimiters.length; i++) flags[delimiters.charCodeAt(i)] = 1;
-  if (knownFlags.size === MOST_KNOWN) knownFlags.clear();
-  knownFlags.set(delimiters, flags);
   return flags;
-}
+});
 
 /** The parts of an rstring between any of some delimiters. A loop that takes them as they are found is quicker than one over a list. */
 export class Tokens {
@@ -23,7 +18,7 @@ export class Tokens {
    */
   constructor(s, delimiters, keepEmpty) {
     this.s = s;
-    this.flags = knownFlags.get(delimiters) ?? learnFlags(delimiters);
+    this.flags = flagsOf(delimiters);
     this.keepEmpty = keepEmpty;
     this.start = 0;
   }

@@ -2,7 +2,7 @@
 import fontoxpath from "fontoxpath";
 import { Attr, Document, Element, Node, serializeToWellFormedString } from "slimdom";
 import { SplError } from "../app/errors.mjs";
-import { cached } from "../regex/regex.mjs";
+import { cached } from "../values/caching.mjs";
 import { decode, encode } from "../values/rstring.mjs";
 import { documentOf } from "./xml.mjs";
 
