@@ -16,10 +16,7 @@ func misfit(node *pipes.Node) string {
 	if model == nil {
 		return ""
 	}
-	allows := func(ports toolkit.Ports, n int) bool {
-		return n >= ports.Min && (ports.Max == toolkit.Any || n <= ports.Max)
-	}
-	if !allows(model.Inputs, len(node.Inputs)) || !allows(model.Outputs, len(node.Outputs)) {
+	if !model.Inputs.Allow(len(node.Inputs)) || !model.Outputs.Allow(len(node.Outputs)) {
 		return "the number of ports"
 	}
 	for _, param := range model.Params {
@@ -53,7 +50,7 @@ func fitsParam(value *code.Expr, param *toolkit.Param) bool {
 		param.Mode == toolkit.Attribute && value.Op != code.Attribute:
 		return false
 	}
-	return param.Types == nil || slices.ContainsFunc(param.Types, func(name string) bool { return value.Type.Satisfies(name) || value.Type.String() == name })
+	return param.Takes(value.Type)
 }
 
 // readsOtherInput reports whether a value reads a tuple that is not at hand when it is evaluated.

@@ -135,7 +135,7 @@ func (s *scope) paramValue(model *toolkit.Param, written syntax.Expr) *code.Expr
 	}
 	switch t := value.Type; {
 	case anyInvalid(value):
-	case model.Types != nil && !slices.ContainsFunc(model.Types, func(name string) bool { return t.Satisfies(name) || t.String() == name }):
+	case !model.Takes(t):
 		d := s.errorf(pos, "type-mismatch", "`%s` must be %s, but this is %s", model.Name, diag.Alternatives(model.Types), t)
 		if kind := schema.KindNamed(model.Types[0]); kind != schema.Invalid && kind < schema.Enum {
 			d.Hint(s.conversionHint(t, schema.Of(kind)))

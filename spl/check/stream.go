@@ -83,7 +83,7 @@ func (s *scope) requireStreamType(have, want *schema.Type, pos syntax.Pos, what 
 
 func (s *scope) requirePorts(invocation *syntax.Invocation, operator string, inputs, outputs toolkit.Ports) bool {
 	fits := func(side string, n int, ports toolkit.Ports) bool {
-		if ports.Min <= n && (n <= ports.Max || ports.Max == toolkit.Any) {
+		if ports.Allow(n) {
 			return true
 		}
 		allowed := fmt.Sprintf("%d to %d", ports.Min, ports.Max)

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/spl2js/spl2js/pipes/schema"
 )
 
 // Operator describes one primitive operator.
@@ -32,6 +34,9 @@ type Ports struct{ Min, Max int }
 
 // Any is the Max of Ports that have no limit.
 const Any = -1
+
+// Allow reports whether there may be n ports.
+func (p Ports) Allow(n int) bool { return p.Min <= n && (n <= p.Max || p.Max == Any) }
 
 // Assignment says where the attributes of an output tuple come from.
 type Assignment int
@@ -88,6 +93,11 @@ type Param struct {
 	Numbered bool
 	// NoEffect marks a parameter that changes no result. It is checked, and left out of the graph.
 	NoEffect bool
+}
+
+// Takes reports whether a value may have a type.
+func (p *Param) Takes(t *schema.Type) bool {
+	return p.Types == nil || slices.ContainsFunc(p.Types, func(name string) bool { return t.Satisfies(name) || t.String() == name })
 }
 
 var operators = map[string]*Operator{}
