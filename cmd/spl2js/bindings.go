@@ -17,6 +17,9 @@ import (
 	"github.com/spl2js/spl2js/spl/project"
 )
 
+// defaultBindings is the user's module, in the output folder.
+const defaultBindings = "bindings.mjs"
+
 // furtherStubs is ours, and holds the stubs that are needed after the user's file was written.
 const furtherStubs = "bindings.todo.mjs"
 
@@ -36,7 +39,7 @@ func (v *conversion) readBindings(path string, c console) (err error) {
 }
 
 func (b *buildCommand) bindingsFile() string {
-	return cmp.Or(b.Bindings, filepath.Join(b.Output, "bindings.mjs"))
+	return cmp.Or(b.Bindings, filepath.Join(b.Output, defaultBindings))
 }
 
 // urlOf leads from an application's module to a file of the user's. Node resolves it from where the

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -56,13 +57,13 @@ func holdCache() (release func()) {
 	return func() { _ = lock.Close() }
 }
 
-var cachedName = regexp.MustCompile(`^([0-9a-f]{24}|staging\d+)$`)
+var cachedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([0-9a-f]{24}|staging\d+)$`) })
 
-// prune removes the folders that were last used before a time. What it cannot remove waits for the next run.
+// prune removes the folders that were last used before a time. What it cannot remove waits for the next time.
 func prune(parent string, before time.Time) {
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
-		if !cachedName.MatchString(entry.Name()) {
+		if !cachedName().MatchString(entry.Name()) {
 			continue
 		}
 		switch folder := filepath.Join(parent, entry.Name()); {

@@ -52,8 +52,8 @@ func (f *findings) layOut() {
 	top := f.mirrored()
 	stems, namesakes, taken := make([]string, len(f.apps)), map[string]int{}, names{}
 	mains := map[string]int{}
-	taken.claim("bindings")
-	taken.claim("bindings.todo")
+	taken.claim(stemOf(defaultBindings))
+	taken.claim(stemOf(furtherStubs))
 	for i, app := range f.apps {
 		stems[i] = path.Join(mirror(top, filepath.Dir(app.source)), app.name[strings.LastIndexByte(app.name, ':')+1:])
 		if app.program == nil {

@@ -54,7 +54,8 @@ func (s *scope) unknownCall(home *scope, name *syntax.Name, args []*code.Expr) *
 	native := &code.Func{Name: name.Name, Native: true, Pos: s.file.At(name.Pos), Comments: []string{
 		"Its toolkit was not found, so this shows only how it is called.",
 	}}
-	if s.guessed[native] = true; len(missing) == 1 {
+	s.guessed[native] = true
+	if len(missing) == 1 {
 		native.Namespace = missing[0]
 	}
 	for i, arg := range args {

@@ -39,6 +39,7 @@ test("a FlatMap acts as a Map", () => {
     [() => fromBigInt(BigInt(below(9) - 4) * 2n ** [0n, 31n, 32n, 51n, 52n, 60n][below(6)] + BigInt(below(5) - 2))],
     [() => (below(2) ? below(200) : 2n ** 64n - 1n - BigInt(below(200)))],
     [() => pairs[below(40)], (pair) => pair.b, (x, y) => x.a === y.a && x.b === y.b],
+    [() => pairs[below(40)], () => 7, (x, y) => x === y],
   ];
   for (const [draw, ...functions] of kinds) {
     const [flat, map] = [new FlatMap(...functions), new Map()];

@@ -116,8 +116,9 @@ export class Builder {
         const leaf = /^@|^text\(\)$/.test(steps.at(-1) ?? "") ? steps.pop() : "";
         let place = origin;
         for (const step of steps) {
-          if (!this.#child(place, step)) place.children.push(newPlace(this.#key(step)));
-          place = this.#child(place, step) ?? NOWHERE;
+          let child = this.#child(place, step);
+          if (!child) place.children.push((child = newPlace(this.#key(step))));
+          place = child;
         }
         return /** @type {[Place, string]} */ ([place, leaf]);
       }),
